@@ -24,7 +24,7 @@ def import_symtsa() -> None:
     for module in pkgutil.walk_packages(import_module("symtsa").__path__, "symtsa."):
         if module.name.split(".")[1] not in _NEVER_REACHED:
             import_module(module.name)
-    import_module("symtsa.notation.reader")._parser()
+    import_module("symtsa.notation.read.reader")._parser()
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, Any]:

@@ -5,6 +5,25 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from symtsa.analysis.naming import Orders as Orders
+    from symtsa.api.constructors import AR as AR
+    from symtsa.api.constructors import ARIMA as ARIMA
+    from symtsa.api.constructors import ARMA as ARMA
+    from symtsa.api.constructors import MA as MA
+    from symtsa.api.constructors import SARIMA as SARIMA
+    from symtsa.api.constructors import VAR as VAR
+    from symtsa.api.constructors import from_acf as from_acf
+    from symtsa.api.constructors import from_operators as from_operators
+    from symtsa.api.constructors import model as model
+    from symtsa.api.exchange import from_statsmodels as from_statsmodels
+    from symtsa.api.model import Model as Model
+    from symtsa.api.operators import B as B
+    from symtsa.api.operators import apply as apply
+    from symtsa.api.operators import expand_inverse as expand_inverse
+    from symtsa.api.recurrence_model import Recurrence as Recurrence
+    from symtsa.api.recurrence_model import geometric_sum as geometric_sum
+    from symtsa.api.scalar_model import ScalarModel as ScalarModel
+    from symtsa.api.varying_model import VaryingModel as VaryingModel
+    from symtsa.api.vector_model import VectorModel as VectorModel
     from symtsa.checking.check import check as check
     from symtsa.checking.verdict import Verdict as Verdict
     from symtsa.coursework.audit import Audit as Audit
@@ -19,53 +38,34 @@ if TYPE_CHECKING:
     from symtsa.errors import LimitError as LimitError
     from symtsa.errors import SymtsaError as SymtsaError
     from symtsa.errors import UndecidedError as UndecidedError
-    from symtsa.models.conventions import Conventions as Conventions
-    from symtsa.models.public.constructors import AR as AR
-    from symtsa.models.public.constructors import ARIMA as ARIMA
-    from symtsa.models.public.constructors import ARMA as ARMA
-    from symtsa.models.public.constructors import MA as MA
-    from symtsa.models.public.constructors import SARIMA as SARIMA
-    from symtsa.models.public.constructors import VAR as VAR
-    from symtsa.models.public.constructors import from_acf as from_acf
-    from symtsa.models.public.constructors import from_operators as from_operators
-    from symtsa.models.public.constructors import model as model
-    from symtsa.models.public.exchange import from_statsmodels as from_statsmodels
-    from symtsa.models.public.model import Model as Model
-    from symtsa.models.public.operators import B as B
-    from symtsa.models.public.operators import apply as apply
-    from symtsa.models.public.operators import expand_inverse as expand_inverse
-    from symtsa.models.public.recurrence_model import Recurrence as Recurrence
-    from symtsa.models.public.recurrence_model import geometric_sum as geometric_sum
-    from symtsa.models.public.scalar_model import ScalarModel as ScalarModel
-    from symtsa.models.public.varying_model import VaryingModel as VaryingModel
-    from symtsa.models.public.vector_model import VectorModel as VectorModel
+    from symtsa.families.model.conventions import Conventions as Conventions
 
 _HOMES = {
     "audit": "symtsa.coursework.audit",
     "Audit": "symtsa.coursework.audit",
-    "model": "symtsa.models.public.constructors",
-    "AR": "symtsa.models.public.constructors",
-    "MA": "symtsa.models.public.constructors",
-    "ARMA": "symtsa.models.public.constructors",
-    "ARIMA": "symtsa.models.public.constructors",
-    "SARIMA": "symtsa.models.public.constructors",
-    "VAR": "symtsa.models.public.constructors",
-    "from_operators": "symtsa.models.public.constructors",
-    "from_acf": "symtsa.models.public.constructors",
-    "from_statsmodels": "symtsa.models.public.exchange",
-    "B": "symtsa.models.public.operators",
-    "apply": "symtsa.models.public.operators",
-    "expand_inverse": "symtsa.models.public.operators",
-    "Model": "symtsa.models.public.model",
-    "ScalarModel": "symtsa.models.public.scalar_model",
-    "VectorModel": "symtsa.models.public.vector_model",
-    "VaryingModel": "symtsa.models.public.varying_model",
-    "Recurrence": "symtsa.models.public.recurrence_model",
-    "geometric_sum": "symtsa.models.public.recurrence_model",
+    "model": "symtsa.api.constructors",
+    "AR": "symtsa.api.constructors",
+    "MA": "symtsa.api.constructors",
+    "ARMA": "symtsa.api.constructors",
+    "ARIMA": "symtsa.api.constructors",
+    "SARIMA": "symtsa.api.constructors",
+    "VAR": "symtsa.api.constructors",
+    "from_operators": "symtsa.api.constructors",
+    "from_acf": "symtsa.api.constructors",
+    "from_statsmodels": "symtsa.api.exchange",
+    "B": "symtsa.api.operators",
+    "apply": "symtsa.api.operators",
+    "expand_inverse": "symtsa.api.operators",
+    "Model": "symtsa.api.model",
+    "ScalarModel": "symtsa.api.scalar_model",
+    "VectorModel": "symtsa.api.vector_model",
+    "VaryingModel": "symtsa.api.varying_model",
+    "Recurrence": "symtsa.api.recurrence_model",
+    "geometric_sum": "symtsa.api.recurrence_model",
     "check": "symtsa.checking.check",
     "Verdict": "symtsa.checking.verdict",
     "Orders": "symtsa.analysis.naming",
-    "Conventions": "symtsa.models.conventions",
+    "Conventions": "symtsa.families.model.conventions",
     "SymtsaError": "symtsa.errors",
     "InputError": "symtsa.errors",
     "LimitError": "symtsa.errors",

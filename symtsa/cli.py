@@ -144,8 +144,8 @@ def check(
     """Judge claims about a model, and say what went wrong."""
     from symtsa.checking.check import judge_text
     from symtsa.checking.verdict import Verdict
-    from symtsa.models.conventions import conventions_of
-    from symtsa.models.reading import read_system
+    from symtsa.families.model.conventions import conventions_of
+    from symtsa.language.models.reader import read_system
     from symtsa.reports.terminal import show_json, show_unreadable, show_verdict
 
     conventions, model = conventions_of(book), model.strip()

@@ -11,8 +11,8 @@ import pytest
 from symtsa import cli
 from symtsa.derivation import derive
 from symtsa.derivation.catalogue import ROWS
-from symtsa.derivation.verification import Mark, Verification
-from symtsa.notation.ascii import in_ascii
+from symtsa.derivation.verification import LineMark, Verification
+from symtsa.notation.write.ascii import in_ascii
 
 AR1 = "Y_t = 0.5 Y_{t-1} + e_t"
 COMMAND = [sys.executable, "-m", "symtsa"]
@@ -83,7 +83,7 @@ def test_derive_json(run):
 
 
 def test_a_failed_verification_exits_1(run, monkeypatch):
-    failure = Verification((Mark("acf", 0, "1 = 2", "wrong"),))
+    failure = Verification((LineMark("acf", 0, "1 = 2", "wrong"),))
     monkeypatch.setattr("symtsa.derivation.derivation.Worksheet.verify", lambda self: failure)
     code, out, _ = run("derive", AR1, "acf", "--verify")
     assert (code, "not verified" in out) == (1, True)

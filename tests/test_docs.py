@@ -18,9 +18,9 @@ from nbclient import NotebookClient
 
 import symtsa as ts
 from symtsa import cli, limits
-from symtsa.checking.slips import HINTS
+from symtsa.checking.feedback.slips import HINTS
 from symtsa.derivation.catalogue import ROWS
-from symtsa.models.conventions import BOOKS, CHOICES
+from symtsa.families.model.conventions import BOOKS, CHOICES
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.stem: path for path in [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]}

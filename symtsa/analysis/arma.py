@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from symtsa.algebra.elementary import absolute, sqrt
-from symtsa.algebra.location import count_roots
-from symtsa.algebra.polynomial import UNIT, Polynomial
-from symtsa.algebra.scalar import ZERO, Scalar, common_denominator
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.elementary import absolute, sqrt
+from symtsa.algebra.numbers.polynomial import UNIT, Polynomial
+from symtsa.algebra.numbers.scalar import ZERO, Scalar, common_denominator
+from symtsa.algebra.regions.location import count_roots
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.sides import Sides
 from symtsa.analysis.spectrum import Spectrum
 from symtsa.errors import DoesNotExistError, UndecidedError

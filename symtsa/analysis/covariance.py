@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.scalar import Scalar, total
-from symtsa.algebra.sequence import Sequence
-from symtsa.algebra.two_sided import TwoSided
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import Scalar, total
+from symtsa.algebra.sequences.sequence import Sequence
+from symtsa.algebra.sequences.two_sided import TwoSided
 from symtsa.analysis.seasonal import Lift, lift
 from symtsa.analysis.sides import Sides
 from symtsa.analysis.spectrum import Spectrum, least_multiple, squared_modulus

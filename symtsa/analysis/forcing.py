@@ -6,12 +6,12 @@ from functools import lru_cache
 from math import factorial
 
 from symtsa import limits
-from symtsa.algebra import balls
-from symtsa.algebra.elementary import I, complex_parts, rotation, substitute
-from symtsa.algebra.field import Generator
-from symtsa.algebra.polynomial import UNIT, Polynomial
-from symtsa.algebra.scalar import ONE, ZERO, Monomial, Scalar, ScalarLike, generated, scalar, total, variable
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers import balls
+from symtsa.algebra.numbers.elementary import I, complex_parts, rotation, substitute
+from symtsa.algebra.numbers.field import Generator
+from symtsa.algebra.numbers.polynomial import UNIT, Polynomial
+from symtsa.algebra.numbers.scalar import ONE, ZERO, Monomial, Scalar, ScalarLike, generated, scalar, total, variable
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.errors import UndecidedError
 
 _DEGREE = 200

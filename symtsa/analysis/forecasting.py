@@ -1,8 +1,8 @@
 """Prediction from the infinite past: the Wiener–Kolmogorov filter, and the variance of the forecast error."""
 
 from symtsa import limits
-from symtsa.algebra.scalar import Scalar, total
-from symtsa.algebra.sequence import Sequence, multiplied_roots
+from symtsa.algebra.numbers.scalar import Scalar, total
+from symtsa.algebra.sequences.sequence import Sequence, multiplied_roots
 from symtsa.analysis.seasonal import lift
 from symtsa.analysis.spectrum import Filters
 

@@ -5,14 +5,14 @@ from itertools import groupby, pairwise
 from math import gcd, prod
 
 from symtsa import limits
-from symtsa.algebra import balls
-from symtsa.algebra.conditions import FALSE, TRUE, Condition, all_of, compare
-from symtsa.algebra.elementary import PI, arccos, sqrt
-from symtsa.algebra.line import between, real_roots
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.region import Region
-from symtsa.algebra.scalar import ONE, ZERO, Scalar, scalar, variable
-from symtsa.algebra.scalar import gcd as common_factor
+from symtsa.algebra.numbers import balls
+from symtsa.algebra.numbers.elementary import PI, arccos, sqrt
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import ONE, ZERO, Scalar, scalar, variable
+from symtsa.algebra.numbers.scalar import gcd as common_factor
+from symtsa.algebra.regions.conditions import FALSE, TRUE, Condition, all_of, compare
+from symtsa.algebra.regions.line import between, real_roots
+from symtsa.algebra.regions.region import Region
 from symtsa.analysis.spectrum import Spectrum, in_cosine
 from symtsa.errors import DoesNotExistError, UndecidedError
 

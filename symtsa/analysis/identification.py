@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence as Values
 
-from symtsa.algebra.conditions import FALSE, Condition, all_of, compare
-from symtsa.algebra.location import all_outside
-from symtsa.algebra.matrix import Matrix
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.region import Region
-from symtsa.algebra.scalar import ONE, Scalar
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.matrix import Matrix
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import ONE, Scalar
+from symtsa.algebra.regions.conditions import FALSE, Condition, all_of, compare
+from symtsa.algebra.regions.location import all_outside
+from symtsa.algebra.regions.region import Region
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.arma import Arma, spectral_factor
 from symtsa.analysis.sides import Sides
 from symtsa.analysis.spectrum import squared_modulus

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from symtsa.algebra.location import count_roots
-from symtsa.algebra.polynomial import UNIT, Polynomial, difference
-from symtsa.algebra.seasons import seasonal_part
+from symtsa.algebra.numbers.polynomial import UNIT, Polynomial, difference
+from symtsa.algebra.regions.location import count_roots
+from symtsa.algebra.sequences.seasons import seasonal_part
 
 _SHORTEST_SEASON = 4
 """Without a seasonal difference, a gap at a shorter lag reads as a plain model with some zero coefficients."""

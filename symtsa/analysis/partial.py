@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import reduce
 
 from symtsa import limits
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.scalar import ONE, ZERO, Scalar, common_denominator, exact_quotient, gcd, total
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import ONE, ZERO, Scalar, common_denominator, exact_quotient, gcd, total
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.errors import DoesNotExistError
 
 _WORK = 50_000_000

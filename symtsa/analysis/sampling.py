@@ -1,9 +1,9 @@
 """Sampling results: the variance of the sample mean, and Bartlett's formula."""
 
 from symtsa import limits
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.scalar import Scalar
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.covariance import Covariances
 
 _SYMBOLIC_ORDER = 4

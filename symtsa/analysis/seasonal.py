@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from symtsa.algebra.polynomial import UNIT, Polynomial
-from symtsa.algebra.seasons import seasonal_part
-from symtsa.algebra.sequence import raised_roots
+from symtsa.algebra.numbers.polynomial import UNIT, Polynomial
+from symtsa.algebra.sequences.seasons import seasonal_part
+from symtsa.algebra.sequences.sequence import raised_roots
 
 
 @dataclass(frozen=True)

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property, partial
 
-from symtsa.algebra.conditions import Condition, all_of, variables_in
-from symtsa.algebra.elementary import substitute
-from symtsa.algebra.location import Located, all_outside, count_roots, locate, none_on_circle
-from symtsa.algebra.polynomial import UNIT, Polynomial, product
-from symtsa.algebra.region import Region
-from symtsa.algebra.scalar import ONE, Scalar
-from symtsa.algebra.sequence import Sequence
-from symtsa.algebra.two_sided import TwoSided, expand, flip
+from symtsa.algebra.numbers.elementary import substitute
+from symtsa.algebra.numbers.polynomial import UNIT, Polynomial, product
+from symtsa.algebra.numbers.scalar import ONE, Scalar
+from symtsa.algebra.regions.conditions import Condition, all_of, variables_in
+from symtsa.algebra.regions.location import Located, all_outside, count_roots, locate, none_on_circle
+from symtsa.algebra.regions.region import Region
+from symtsa.algebra.sequences.sequence import Sequence
+from symtsa.algebra.sequences.two_sided import TwoSided, expand, flip
 from symtsa.errors import SymtsaError, UndecidedError
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import reduce
 
-from symtsa.algebra.elementary import cos
-from symtsa.algebra.polynomial import UNIT, Polynomial
-from symtsa.algebra.scalar import Scalar, total
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.elementary import cos
+from symtsa.algebra.numbers.polynomial import UNIT, Polynomial
+from symtsa.algebra.numbers.scalar import Scalar, total
+from symtsa.algebra.sequences.sequence import Sequence
 
 NOTHING = Sequence(Polynomial())
 

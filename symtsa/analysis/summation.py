@@ -6,11 +6,11 @@ from functools import cached_property
 from itertools import product as pairs
 from math import prod
 
-from symtsa.algebra.elementary import factorial, power, substitute
-from symtsa.algebra.field import Generator
-from symtsa.algebra.matrix import Matrix
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.scalar import ONE, ZERO, Scalar, ScalarLike, monomial_value, scalar, total, variable
+from symtsa.algebra.numbers.elementary import factorial, power, substitute
+from symtsa.algebra.numbers.field import Generator
+from symtsa.algebra.numbers.matrix import Matrix
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import ONE, ZERO, Scalar, ScalarLike, monomial_value, scalar, total, variable
 
 _LARGEST_DEGREE = 60
 """The largest shift between two factors, and the largest polynomial, that Gosper's algorithm tries."""

@@ -5,11 +5,11 @@ from collections.abc import Sequence as Values
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
-from symtsa.algebra.elementary import opaque, sqrt
-from symtsa.algebra.matrix import Matrix
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.region import Region
-from symtsa.algebra.scalar import ONE, ZERO, Scalar, common_denominator, total
+from symtsa.algebra.numbers.elementary import opaque, sqrt
+from symtsa.algebra.numbers.matrix import Matrix
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import ONE, ZERO, Scalar, common_denominator, total
+from symtsa.algebra.regions.region import Region
 from symtsa.analysis.vector import Rows, matrix_product
 from symtsa.errors import DoesNotExistError
 

@@ -10,9 +10,9 @@ from typing import Any, TypeAlias
 from flint import fmpq_mat, fmpq_poly
 
 from symtsa import limits
-from symtsa.algebra.field import Generator
-from symtsa.algebra.polynomial import UNIT, Polynomial
-from symtsa.algebra.scalar import ONE, Scalar, common_denominator, common_field, from_polynomial, generated
+from symtsa.algebra.numbers.field import Generator
+from symtsa.algebra.numbers.polynomial import UNIT, Polynomial
+from symtsa.algebra.numbers.scalar import ONE, Scalar, common_denominator, common_field, from_polynomial, generated
 
 Rows: TypeAlias = Values[Values[Polynomial]]
 

@@ -7,10 +7,19 @@ from typing import Any
 from flint import fmpq_mat
 
 from symtsa import limits
-from symtsa.algebra.matrix import Matrix
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.scalar import ONE, ZERO, Scalar, common_denominator, common_field, from_polynomial, scalar, total
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.matrix import Matrix
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import (
+    ONE,
+    ZERO,
+    Scalar,
+    common_denominator,
+    common_field,
+    from_polynomial,
+    scalar,
+    total,
+)
+from symtsa.algebra.sequences.sequence import Sequence
 
 _LAPLACE_ORDER = 9
 _LAPLACE_WORK = 2_000_000_000

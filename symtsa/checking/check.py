@@ -6,29 +6,29 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from symtsa import limits
-from symtsa.algebra.elementary import PI
-from symtsa.algebra.scalar import ONE
-from symtsa.checking.claims import judge_claim
-from symtsa.checking.explanation import status_of, verdict
-from symtsa.checking.findings import Finding, undecided
-from symtsa.checking.meaning import Notes
-from symtsa.checking.readings import other_readings
-from symtsa.checking.scope import Scope
-from symtsa.checking.setting import Setting
+from symtsa.algebra.numbers.elementary import PI
+from symtsa.algebra.numbers.scalar import ONE
+from symtsa.checking.feedback.explanation import status_of, verdict
+from symtsa.checking.proof.findings import Finding, undecided
+from symtsa.checking.proof.scope import Scope
+from symtsa.checking.statements.claims import judge_claim
 from symtsa.checking.verdict import Verdict
-from symtsa.checking.vocabulary import Vocabulary
 from symtsa.errors import DoesNotExistError, InputError, SymtsaError, UndecidedError
-from symtsa.models.conventions import CHOICES, Conventions, conventions_of
-from symtsa.models.processes.solution import solutions
-from symtsa.models.reading import at_order, read_system
-from symtsa.models.system import System
-from symtsa.notation.calls import narrowed
+from symtsa.families.model.conventions import CHOICES, Conventions, conventions_of
+from symtsa.families.model.system import System
+from symtsa.families.solution import solutions
+from symtsa.language.claims.readings import other_readings
+from symtsa.language.claims.vocabulary import Vocabulary
+from symtsa.language.models.reader import at_order, read_system
 from symtsa.notation.names import symbol_name
-from symtsa.notation.reader import read
+from symtsa.notation.read.calls import narrowed
+from symtsa.notation.read.reader import read
 from symtsa.notation.tree import Div, Group, Mul, Name, Node, Number, Relation, walk
+from symtsa.quantities.meaning import Notes
+from symtsa.quantities.setting import Setting
 
 if TYPE_CHECKING:
-    from symtsa.models.public.model import Model
+    from symtsa.api.model import Model
 
 Definitions = tuple[tuple[Node, Node], ...]
 ORDERS = range(1, 6)
@@ -77,7 +77,7 @@ def judge_tree(
     """The same for a claim that has been read. Its links keep the positions of `tree`, and it has no text."""
     limits.require(sum(1 for _ in walk(tree)), limits.CLAIM_PARTS, "the number of parts in a claim")
     with limits.budget(limits.WORK):
-        attempt = _Claim(tree, definitions, source).at_every_order(Setting(system, conventions or Conventions()))
+        attempt = _Judging(tree, definitions, source).at_every_order(Setting(system, conventions or Conventions()))
     return verdict("", attempt.tree, attempt.findings, attempt.setting, attempt.notes, source)
 
 
@@ -113,7 +113,7 @@ class _Attempt:
 
 
 @dataclass(frozen=True)
-class _Claim:
+class _Judging:
     tree: Node
     definitions: Definitions
     source: str | None

@@ -6,19 +6,19 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from symtsa.coursework.auditing.findings import Audit, Finding
+from symtsa.coursework.auditing.findings import Annotation, Audit
 from symtsa.coursework.auditing.passages import Boundary, Sentence, passages
 from symtsa.coursework.auditing.premises import Premises, assembled
 from symtsa.coursework.auditing.reading import read_sentence
-from symtsa.coursework.auditing.scope import Outline, Scope
+from symtsa.coursework.auditing.scope import Outline, Reach
 from symtsa.coursework.auditing.sources import dialect_of, lines_of
 from symtsa.derivation.derive import subject_of
 from symtsa.errors import InputError
+from symtsa.families.model.conventions import Conventions, conventions_of
 from symtsa.files import FilePath
-from symtsa.models.conventions import Conventions, conventions_of
-from symtsa.notation.latex import latex
+from symtsa.notation.write.latex import latex
 
-__all__ = ["Audit", "Finding", "audit"]
+__all__ = ["Annotation", "Audit", "audit"]
 
 
 def audit(path: FilePath, model: Any = None, conventions: Mapping[str, str] | str | Conventions | None = None) -> Audit:
@@ -28,21 +28,21 @@ def audit(path: FilePath, model: Any = None, conventions: Mapping[str, str] | st
     """
     if not isinstance(path, str | PathLike):
         raise InputError(f"the path of a file is needed, not {type(path).__name__}")
-    file, chosen, scope = Path(path), conventions_of(conventions), Scope()
+    file, chosen, scope = Path(path), conventions_of(conventions), Reach()
     if model is not None:
         subject = subject_of(model, conventions)
         text = model if isinstance(model, str) else "; ".join(map(latex, subject.system.statements))
-        chosen, scope = subject.conventions, Scope(Premises((text,)), "supplied", lasting=True)
+        chosen, scope = subject.conventions, Reach(Premises((text,)), "supplied", lasting=True)
     lines = lines_of(file)
-    unread = [Finding(x.place.file, x.place.line, "skipped", None, x.text, x.trouble) for x in lines if x.trouble]
+    unread = [Annotation(x.place.file, x.place.line, "skipped", None, x.text, x.trouble) for x in lines if x.trouble]
     found = _findings(list(passages(lines, dialect_of(file))), scope, chosen)
     return Audit(str(file), (*unread, *found), chosen)
 
 
-def _findings(stream: list[Sentence | Boundary], scope: Scope, conventions: Conventions) -> Iterator[Finding]:
+def _findings(stream: list[Sentence | Boundary], scope: Reach, conventions: Conventions) -> Iterator[Annotation]:
     outline, offered = Outline(), False
     is_sole = sum(isinstance(item, Boundary) and item.kind == "directive" for item in stream) == 1
-    waiting: Scope | None = None
+    waiting: Reach | None = None
     """The scope of a comment that no formula has followed yet. It belongs to the problem that opens next."""
     for item in stream:
         if isinstance(item, Sentence):
@@ -53,10 +53,10 @@ def _findings(stream: list[Sentence | Boundary], scope: Scope, conventions: Conv
         offered = item.kind == "choice"
         if item.kind == "directive":
             premises = Premises((item.label,))
-            scope = waiting = Scope(premises, "supplied", is_sole, definitions=scope.definitions)
+            scope = waiting = Reach(premises, "supplied", is_sole, definitions=scope.definitions)
             if trouble := assembled(premises, conventions).trouble:
                 message = f"the model in this comment cannot be read: {trouble}"
-                yield Finding(item.place.file, item.place.line, "undecided", None, item.label, message)
+                yield Annotation(item.place.file, item.place.line, "undecided", None, item.label, message)
         elif item.kind in ("paragraph", "choice"):
             scope = replace(scope, passing=())
         else:

@@ -14,8 +14,8 @@ from symtsa.derivation.prose import Sentence, say
 from symtsa.derivation.steps import Step
 from symtsa.derivation.subject import Subject
 from symtsa.derivation.verification import Verification, mark, step_marks
-from symtsa.notation.latex import latex
 from symtsa.notation.tree import Node
+from symtsa.notation.write.latex import latex
 
 
 class Printable(ABC):

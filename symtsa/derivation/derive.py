@@ -11,8 +11,8 @@ from symtsa.derivation.derivation import Derivation, Worksheet
 from symtsa.derivation.steps import Working
 from symtsa.derivation.subject import NotApplicableError, Subject
 from symtsa.errors import DoesNotExistError, InputError, LimitError, SymtsaError, UndecidedError
-from symtsa.models.conventions import Conventions, conventions_of
-from symtsa.models.system import System
+from symtsa.families.model.conventions import Conventions, conventions_of
+from symtsa.families.model.system import System
 
 ConventionsLike = Mapping[str, str] | str | Conventions | None
 
@@ -105,7 +105,7 @@ def worksheet(
 def subject_of(model: Any, conventions: ConventionsLike = None) -> Subject:
     """A model, its text or its system, as recipes see it."""
     if isinstance(model, str):
-        from symtsa.models.reading import read_system
+        from symtsa.language.models.reader import read_system
 
         return Subject(read_system(model, conventions_of(conventions)), conventions_of(conventions))
     if isinstance(model, System):

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Literal, TypeAlias
 
 from symtsa.derivation.prose import Labelled, Mention, Sentence
-from symtsa.notation.latex import PAGE_WIDTH, latex, latex_lines
 from symtsa.notation.tree import Div, Dots, Group, Logic, Name, Neg, Node, Relation, map_children, walk
-from symtsa.notation.unicode import unicode
-from symtsa.notation.widths import width
+from symtsa.notation.write.latex import PAGE_WIDTH, latex, latex_lines
+from symtsa.notation.write.unicode import unicode
+from symtsa.notation.write.widths import width
 
 Markup: TypeAlias = Literal["latex", "markdown", "unicode"]
 

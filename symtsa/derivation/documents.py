@@ -8,7 +8,7 @@ from symtsa.derivation.prose import Sentence, say
 from symtsa.derivation.steps import Step
 from symtsa.derivation.subject import Subject
 from symtsa.derivation.writing.lines import packed
-from symtsa.models.system import System
+from symtsa.families.model.system import System
 from symtsa.notation import build
 from symtsa.notation.names import symbol_name
 from symtsa.notation.tree import Name, Node, walk

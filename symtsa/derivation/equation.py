@@ -6,17 +6,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from symtsa.algebra.form import Form
-from symtsa.algebra.location import Located
-from symtsa.algebra.matrix import Matrix
-from symtsa.algebra.polynomial import Polynomial, product
-from symtsa.algebra.region import Region
-from symtsa.algebra.scalar import ZERO, Scalar
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.matrix import Matrix
+from symtsa.algebra.numbers.polynomial import Polynomial, product
+from symtsa.algebra.numbers.scalar import ZERO, Scalar
+from symtsa.algebra.regions.location import Located
+from symtsa.algebra.regions.region import Region
+from symtsa.algebra.sequences.form import Form
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.derivation.steps import Definition
 from symtsa.derivation.subject import Subject
-from symtsa.notation import build, layout
+from symtsa.notation import build
 from symtsa.notation.tree import Add, Group, Name, Node, Power
+from symtsa.notation.write import layout
 
 Side = Literal["outside", "inside", "both", "on"]
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from symtsa.derivation.subject import Subject
 
 if TYPE_CHECKING:
-    from symtsa.models.public.paths import Paths
+    from symtsa.api.paths import Paths
 
 
 def integer(letter: str) -> Any:
@@ -15,6 +15,6 @@ def integer(letter: str) -> Any:
 
 
 def paths_of(subject: Subject) -> "Paths":
-    from symtsa.models.public.paths import Paths
+    from symtsa.api.paths import Paths
 
     return Paths(subject.system, subject.process.region, getattr(subject.model, "symbols", {}))

@@ -12,7 +12,7 @@ from typing import Any
 from symtsa.derivation.derivation import Derivation, Worksheet
 from symtsa.derivation.derive import derive, worksheet
 from symtsa.derivation.display import words
-from symtsa.notation.latex import latex
+from symtsa.notation.write.latex import latex
 
 _INTRODUCTION = """# Derivations
 
@@ -30,7 +30,7 @@ make it oscillate. Every path has the same noise.
 
 
 @dataclass(frozen=True)
-class Entry:
+class Exhibit:
     name: str
     """The stem of its two files."""
     section: str
@@ -50,13 +50,13 @@ class Entry:
         return derive(self.model, self.topic, self.method, **self.options)
 
 
-def entries(directory: Path) -> list[Entry]:
+def entries(directory: Path) -> list[Exhibit]:
     """The entries of the table, in which each top-level key is a section and each key inside it names an entry."""
     table = tomllib.loads((directory / "gallery.toml").read_text(encoding="utf-8"))
-    return [Entry(name, section, **fields) for section, named in table.items() for name, fields in named.items()]
+    return [Exhibit(name, section, **fields) for section, named in table.items() for name, fields in named.items()]
 
 
-def index_page(listed: list[Entry]) -> str:
+def index_page(listed: list[Exhibit]) -> str:
     """The README of the gallery."""
     index, section = [_INTRODUCTION], None
     for entry in listed:

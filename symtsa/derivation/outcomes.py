@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from symtsa.algebra.closed_form import ClosedForm
-from symtsa.algebra.conditions import AllOf, AnyOf, Sign
-from symtsa.algebra.matrix import Matrix
-from symtsa.algebra.scalar import Scalar
+from symtsa.algebra.numbers.matrix import Matrix
+from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.algebra.regions.conditions import AllOf, AnyOf, Sign
+from symtsa.algebra.sequences.closed_form import ClosedForm
 from symtsa.notation.tree import Name
 
 
@@ -22,7 +22,7 @@ class Indexed:
 
 
 @dataclass(frozen=True)
-class Product:
+class Factored:
     """Factors that are to stay apart."""
 
     factors: tuple[Scalar, ...]
@@ -36,7 +36,7 @@ def to_result(outcome: object, symbols: Any) -> Any:
     """
     import sympy
 
-    from symtsa.algebra import symbolic
+    from symtsa.api import symbolic
 
     match outcome:
         case Scalar():
@@ -45,7 +45,7 @@ def to_result(outcome: object, symbols: Any) -> Any:
             natural = {"nonnegative": True} if form.first is not None and form.first >= 0 else {}
             letter = sympy.Symbol(index.text, integer=True, **natural)
             return symbolic.closed_form_to_sympy(form, letter, symbols) * letter**power
-        case Product(factors):
+        case Factored(factors):
             return sympy.Mul(*symbolic.to_sympy_all(factors, symbols))
         case Sign() | AllOf() | AnyOf():
             return symbolic.condition_to_sympy(outcome, symbols)

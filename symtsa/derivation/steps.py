@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 
 from symtsa.derivation.display import display_latex, sentence_text
 from symtsa.derivation.prose import Sentence
-from symtsa.models.system import System
+from symtsa.families.model.system import System
 from symtsa.notation.tree import Node
 
 Definition: TypeAlias = tuple[Node, Node]

@@ -6,21 +6,22 @@ from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, cast
 
-from symtsa.algebra.conditions import Condition
-from symtsa.algebra.form import Form
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.scalar import Scalar
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.algebra.regions.conditions import Condition
+from symtsa.algebra.sequences.form import Form
 from symtsa.derivation.steps import Step
 from symtsa.errors import SymtsaError
-from symtsa.models.conventions import Conventions
-from symtsa.models.processes.process import Process
-from symtsa.models.system import System
-from symtsa.notation import build, layout
-from symtsa.notation.layout import Style
+from symtsa.families.model.conventions import Conventions
+from symtsa.families.model.system import System
+from symtsa.families.process import Process
+from symtsa.notation import build
 from symtsa.notation.tree import Add, Name, Neg, Node, Number
+from symtsa.notation.write import layout
+from symtsa.notation.write.layout import Style
 
 if TYPE_CHECKING:
-    from symtsa.models.processes.steady import Steady
+    from symtsa.families.steady.steady import Steady
 
 Kind: TypeAlias = Literal["scalar", "sum", "general", "started", "recurrence", "vector", "varying"]
 """`scalar` is one equation with one noise, `sum` has several equations or noises that are not a vector, and
@@ -65,7 +66,7 @@ class Subject:
 
     @cached_property
     def process(self) -> Process:
-        from symtsa.models.processes.solution import solutions
+        from symtsa.families.solution import solutions
 
         return solutions(self.system)[0] if self.model is None else self.model.process
 

@@ -8,14 +8,14 @@ from symtsa.derivation.display import inline, line_latex
 from symtsa.derivation.prose import claims
 from symtsa.derivation.steps import Definition, Step
 from symtsa.errors import SymtsaError
-from symtsa.models.conventions import Conventions
-from symtsa.models.system import System
+from symtsa.families.model.conventions import Conventions
+from symtsa.families.model.system import System
 from symtsa.notation.names import symbol_node
 from symtsa.notation.tree import Dots, Name, Node
 
 
 @dataclass(frozen=True)
-class Mark:
+class LineMark:
     """The verdict on one printed line."""
 
     topic: str
@@ -33,10 +33,10 @@ class Mark:
 class Verification:
     """The marks of all lines. It is true if every line is correct, apart from those that are shown as cited."""
 
-    marks: tuple[Mark, ...]
+    marks: tuple[LineMark, ...]
 
     @property
-    def failures(self) -> tuple[Mark, ...]:
+    def failures(self) -> tuple[LineMark, ...]:
         return tuple(mark for mark in self.marks if mark.status not in ("correct", "cited"))
 
     @property
@@ -57,7 +57,7 @@ class Verification:
     __repr__ = __str__
 
 
-def step_marks(topic: str, steps: Iterable[Step], system: System, conventions: Conventions) -> Iterator[Mark]:
+def step_marks(topic: str, steps: Iterable[Step], system: System, conventions: Conventions) -> Iterator[LineMark]:
     """A mark for each statement of each step, under the definitions made so far."""
     defined: dict[Node, Node] = {}
     for place, step in enumerate(steps):
@@ -71,19 +71,19 @@ def step_marks(topic: str, steps: Iterable[Step], system: System, conventions: C
         printed += [line_latex(line) for line in step.lines if not isinstance(line, Dots)]
         for text in printed:
             if step.cited:
-                yield Mark(topic, place, text, "cited")
+                yield LineMark(topic, place, text, "cited")
             else:
                 yield mark(topic, place, text, spoken, conventions, definitions)
 
 
 def mark(
     topic: str, place: int, text: str, system: System, conventions: Conventions, definitions: tuple[Definition, ...]
-) -> Mark:
+) -> LineMark:
     """The mark of one line. The checker itself runs a symbolic order through its first values."""
     from symtsa.checking.check import judge_text
 
     try:
         verdict = judge_text(system, text, conventions, definitions)
     except SymtsaError as error:
-        return Mark(topic, place, text, "unreadable", str(error))
-    return Mark(topic, place, text, verdict.status, "" if verdict.status == "correct" else str(verdict))
+        return LineMark(topic, place, text, "unreadable", str(error))
+    return LineMark(topic, place, text, verdict.status, "" if verdict.status == "correct" else str(verdict))

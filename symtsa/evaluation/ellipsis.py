@@ -5,10 +5,10 @@ from fractions import Fraction
 from itertools import count, pairwise, zip_longest
 
 from symtsa import limits
-from symtsa.algebra.scalar import ZERO, Scalar, scalar, total, variable
+from symtsa.algebra.numbers.scalar import ZERO, Scalar, scalar, total, variable
 from symtsa.errors import InputError
 from symtsa.notation import build
-from symtsa.notation.calls import side_by_side
+from symtsa.notation.read.calls import side_by_side
 from symtsa.notation.tree import (
     Add,
     Big,

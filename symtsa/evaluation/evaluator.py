@@ -7,16 +7,16 @@ from functools import cached_property, reduce
 from typing import Self
 
 from symtsa import limits
-from symtsa.algebra import balls, elementary
-from symtsa.algebra.form import Form
-from symtsa.algebra.polynomial import Polynomial, difference
-from symtsa.algebra.scalar import ONE, Scalar, scalar, total, variable
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers import balls, elementary
+from symtsa.algebra.numbers.polynomial import Polynomial, difference
+from symtsa.algebra.numbers.scalar import ONE, Scalar, scalar, total, variable
+from symtsa.algebra.sequences.form import Form
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.errors import InputError, UndecidedError
 from symtsa.evaluation import series, values
 from symtsa.evaluation.ellipsis import GEOMETRIC
 from symtsa.evaluation.growth import Growth
-from symtsa.evaluation.shape import Motion
+from symtsa.evaluation.shape import Direction
 from symtsa.evaluation.values import Grid, Value, as_matrix, as_scalar
 from symtsa.notation import tree
 from symtsa.notation.names import symbol_name
@@ -94,12 +94,9 @@ class Evaluator:
             raise InputError("this has no meaning here")
         return variable(name)
 
-    def growth(self, node: Node, motion: Motion) -> Growth | None:
+    def growth(self, node: Node, along: Direction) -> Growth | None:
         """The growth of whatever `meaning` gives a value to, or None."""
         return None
-
-    def may_move(self, node: Node, motion: Motion) -> bool:
-        return motion.mentions(node)
 
     def require_convergence(self, denominator: Polynomial) -> None:
         """Called for an infinite sum, which converges just when all roots of `denominator` are outside the circle."""
@@ -163,7 +160,7 @@ class Evaluator:
                 return values.settled(_side_by_side([self.value(item, bindings) for item in items]))
             case tree.Transpose(operand):
                 return values.settled(values.as_grid(self.value(operand, bindings)).transposed())
-            case tree.Matrix(rows):
+            case tree.Array(rows):
                 blocks = [_side_by_side([self.value(entry, bindings) for entry in row]).transposed() for row in rows]
                 return values.settled(_side_by_side(list(blocks)).transposed())
             case tree.Cases(rows):

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import reduce
 from math import comb, prod
 
-from symtsa.algebra.scalar import Scalar
+from symtsa.algebra.numbers.scalar import Scalar
 
 _Block = tuple[Hashable, int]
 _Modes = Mapping[frozenset[tuple[_Block, int]], int]

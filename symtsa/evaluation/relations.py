@@ -2,9 +2,9 @@
 
 from itertools import pairwise, product
 
-from symtsa.algebra import elementary
-from symtsa.algebra.conditions import FALSE, SIGNS, TRUE, Condition, all_of, any_of, compare
-from symtsa.algebra.scalar import Scalar
+from symtsa.algebra.numbers import elementary
+from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.algebra.regions.conditions import FALSE, SIGNS, TRUE, Condition, all_of, any_of, compare
 from symtsa.errors import InputError
 from symtsa.evaluation.evaluator import Bindings, Evaluator
 from symtsa.notation.build import INFINITY

@@ -4,27 +4,21 @@ from collections.abc import Callable, Mapping
 from functools import reduce
 from itertools import pairwise
 from math import factorial
-from typing import TYPE_CHECKING
-
-from flint import ctx
 
 from symtsa import limits
-from symtsa.algebra import balls
-from symtsa.algebra.elementary import substitute
-from symtsa.algebra.form import Form
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.scalar import ONE, ZERO, Scalar, scalar, variable
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers import balls
+from symtsa.algebra.numbers.elementary import substitute
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import ONE, ZERO, Scalar, scalar, variable
+from symtsa.algebra.sequences.form import Form
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.errors import InputError, UndecidedError
 from symtsa.evaluation import values
 from symtsa.evaluation.ellipsis import RUNNING
 from symtsa.evaluation.growth import Growth
-from symtsa.evaluation.shape import Motion, is_infinite, stride
+from symtsa.evaluation.shape import Direction, Evaluating, is_infinite, stride
 from symtsa.evaluation.values import Grid, Quadratic, Value
 from symtsa.notation.tree import Big, Name, Neg, Node, walk
-
-if TYPE_CHECKING:
-    from symtsa.evaluation.evaluator import Evaluator
 
 _SHIFT = "#B"
 """The operator as a variable, so that the terms of a series of operators or forms lie in one field."""
@@ -32,7 +26,7 @@ _LARGEST_SIZE = 400
 _NEGLIGIBLE = 2.0**-100
 
 
-def evaluate(evaluator: "Evaluator", node: Big, bindings: Mapping[str, Scalar]) -> Value:
+def evaluate(evaluator: Evaluating, node: Big, bindings: Mapping[str, Scalar]) -> Value:
     def term(n: int) -> Value:
         return evaluator.value(node.body, {**bindings, node.index.text: scalar(n)})
 
@@ -67,11 +61,11 @@ def evaluate(evaluator: "Evaluator", node: Big, bindings: Mapping[str, Scalar]) 
 
 
 def _tail(
-    evaluator: "Evaluator", body: Node, index: str, bindings: Mapping[str, Scalar], first: int, way: int
+    evaluator: Evaluating, body: Node, index: str, bindings: Mapping[str, Scalar], first: int, way: int
 ) -> tuple[Growth, int, int]:
     """The growth of `body` from `first` on, the steps until it keeps one form, and its size from there."""
     step = stride(body, evaluator, frozenset([index]))
-    growth = Motion(
+    growth = Direction(
         evaluator, {**bindings, index: variable(index)}, {index: way * step}, frozenset([index]), True
     ).growth(body)
     settled = 0
@@ -86,7 +80,7 @@ def _tail(
 
 
 def recurrent_terms(
-    evaluator: "Evaluator", body: Node, index: str, bindings: Mapping[str, Scalar], first: int, largest: int
+    evaluator: Evaluating, body: Node, index: str, bindings: Mapping[str, Scalar], first: int, largest: int
 ) -> Sequence:
     """The values of `body` from `first` on, if they provably follow a recurrence of order up to `largest`."""
     growth, settled, size = _tail(evaluator, body, index, bindings, first, 1)
@@ -97,7 +91,7 @@ def recurrent_terms(
 
 
 def _infinite(
-    evaluator: "Evaluator",
+    evaluator: Evaluating,
     node: Big,
     bindings: Mapping[str, Scalar],
     term: Callable[[int], Value],
@@ -117,7 +111,7 @@ def _infinite(
     return values.add_all([*head, _linear([term(first + way * (settled + n)) for n in range(2 * size)], summed)])
 
 
-def _limit(evaluator: "Evaluator", node: Big, bindings: Mapping[str, Scalar], term: Callable[[int], Value]) -> Value:
+def _limit(evaluator: Evaluating, node: Big, bindings: Mapping[str, Scalar], term: Callable[[int], Value]) -> Value:
     """The limit of a recurrent sequence over a power of its index, such as a variance of a sample mean."""
     if node.upper is None or not is_infinite(node.upper) or isinstance(node.upper, Neg):
         raise UndecidedError("only limits at infinity are evaluated")
@@ -141,7 +135,7 @@ def _limit(evaluator: "Evaluator", node: Big, bindings: Mapping[str, Scalar], te
     return values.settled(_linear([values.as_grid(term(first + n)) for n in range(count)], limit))
 
 
-def geometric(evaluator: "Evaluator", terms: list[Value]) -> Value:
+def geometric(evaluator: Evaluating, terms: list[Value]) -> Value:
     """The series that begins with three terms in one ratio, and ends with the fourth or never."""
     flat = [_flattened(term) for term in terms]
     ratios = {later.get(key, ZERO) / value for earlier, later in pairwise(flat[:3]) for key, value in earlier.items()}
@@ -170,7 +164,7 @@ def _flattened(value: Value) -> dict[str | None, Scalar]:
     return {None: value(shift) if isinstance(value, Sequence) else value} if value else {}
 
 
-def _require_decay(evaluator: "Evaluator", sequence: Sequence) -> None:
+def _require_decay(evaluator: Evaluating, sequence: Sequence) -> None:
     if not _cancels_growth(sequence.numerator, sequence.denominator):
         evaluator.require_convergence(sequence.denominator)
 
@@ -182,7 +176,7 @@ def _cancels_growth(above: Polynomial, below: Polynomial) -> bool:
     generic = {name: scalar(1009 + n) / 1013 for n, name in enumerate(sorted(above.variables))}
     above = above.map(lambda c: substitute(c, generic))
     poles = balls.roots(below.coefficients)
-    with ctx.workprec(balls.PRECISIONS[0]):
+    with balls.working_precision():
         rest = (sum(balls.ball(c) * z**n for n, c in above.terms) for z in poles if not abs(z) > 1)
         sizes = [abs(value) for value in rest]
     if any(size > _NEGLIGIBLE for size in sizes) and below.is_rational:

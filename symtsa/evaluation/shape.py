@@ -1,16 +1,17 @@
 """The growth of a formula, read from its tree."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations
 from math import lcm
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from symtsa import limits
-from symtsa.algebra.elementary import substitute
-from symtsa.algebra.field import Generator
-from symtsa.algebra.scalar import ZERO, Scalar, scalar, variable
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.elementary import substitute
+from symtsa.algebra.numbers.field import Generator
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import ZERO, Scalar, scalar, variable
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.errors import InputError, LimitError
 from symtsa.evaluation.ellipsis import GEOMETRIC
 from symtsa.evaluation.growth import CONSTANT, LINEAR, Break, Growth, block, product_of, sum_of, unknown
@@ -18,24 +19,40 @@ from symtsa.evaluation.values import Grid, Value
 from symtsa.notation.build import INFINITY
 from symtsa.notation.tree import Big, Call, Cases, Div, Mul, Name, Neg, Node, Number, Power, Relation, children, walk
 
-if TYPE_CHECKING:
-    from symtsa.evaluation.evaluator import Evaluator
-
 _LONGEST_UNROLLED = 400
 
 
-@dataclass(frozen=True)
-class Motion:
-    """Indices that move in a `direction`. `bindings` gives every index a value, symbolic for those that are free."""
+class Evaluating(Protocol):
+    """What bounds and sums need of an `Evaluator`, which in turn rests on them."""
 
-    evaluator: "Evaluator"
+    branch: int
+
+    @property
+    def partial_sums(self) -> dict[Hashable, tuple[int, Value]]: ...
+
+    def value(self, node: Node, bindings: Mapping[str, Scalar]) -> Value: ...
+
+    def scalar(self, node: Node, bindings: Mapping[str, Scalar]) -> Scalar: ...
+
+    def integer(self, node: Node, bindings: Mapping[str, Scalar]) -> int: ...
+
+    def growth(self, node: Node, along: "Direction") -> Growth | None: ...
+
+    def require_convergence(self, denominator: Polynomial) -> None: ...
+
+
+@dataclass(frozen=True)
+class Direction:
+    """Indices that move by `steps`. `bindings` gives every index a value, symbolic for those that are free."""
+
+    evaluator: Evaluating
     bindings: Mapping[str, Scalar]
-    direction: Mapping[str, int]
+    steps: Mapping[str, int]
     free: frozenset[str]
     eventual: bool = False
     """Whether the bound need hold only beyond all breaks."""
 
-    def bound(self, name: str, value: Scalar) -> "Motion":
+    def bound(self, name: str, value: Scalar) -> "Direction":
         return replace(self, bindings={**self.bindings, name: value})
 
     def mentions(self, node: Node) -> bool:
@@ -57,7 +74,7 @@ class Motion:
         """How much `value` changes in one move, if that is the same at every move."""
         if value is None:
             return None
-        moved = {name: variable(name) + amount for name, amount in self.direction.items()}
+        moved = {name: variable(name) + amount for name, amount in self.steps.items()}
         change = substitute(value, moved) - value
         return change if substitute(change, moved) == change else None
 
@@ -97,7 +114,7 @@ class Motion:
         if isinstance(node, Name) and node.text in self.bindings:
             step = self.step(self.bindings[node.text])
             return unknown(node) if step is None else LINEAR if step else CONSTANT
-        if isinstance(node, Number) or not self.evaluator.may_move(node, self):
+        if isinstance(node, Number) or not self.mentions(node):
             return CONSTANT
         if (known := self.evaluator.growth(node, self)) is not None:
             return known
@@ -196,7 +213,7 @@ class Motion:
         bindings = {**self.bindings, node.index.text: variable(index)}
 
         def along(slope: int) -> Growth:
-            return Motion(self.evaluator, bindings, {**self.direction, index: slope}, self.free | {index}).growth(
+            return Direction(self.evaluator, bindings, {**self.steps, index: slope}, self.free | {index}).growth(
                 node.body
             )
 
@@ -229,11 +246,11 @@ def is_infinite(bound: Node) -> bool:
     return any(inner == INFINITY for inner in walk(bound))
 
 
-def stride(node: Node, evaluator: "Evaluator", indices: frozenset[str]) -> int:
+def stride(node: Node, evaluator: Evaluating, indices: frozenset[str]) -> int:
     """The least step of the indices that moves the inside of every floor and ceiling by a whole number."""
-    motion = Motion(evaluator, {name: variable(name) for name in indices}, {}, indices)
+    along = Direction(evaluator, {name: variable(name) for name in indices}, {}, indices)
     rounded = (inner for inner in walk(node) if isinstance(inner, Call) and inner.head in (Name("floor"), Name("ceil")))
-    values = (motion.symbolic(inner.arguments[0]) for inner in rounded)
+    values = (along.symbolic(inner.arguments[0]) for inner in rounded)
     return lcm(*(int(c.q) for value in values if value is not None for c, monomial in value.terms() if monomial))
 
 

@@ -9,11 +9,11 @@ from functools import reduce
 from typing import TypeAlias
 
 from symtsa import limits
-from symtsa.algebra import elementary
-from symtsa.algebra.form import Form
-from symtsa.algebra.matrix import Matrix
-from symtsa.algebra.scalar import ONE, ZERO, Scalar
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers import elementary
+from symtsa.algebra.numbers.matrix import Matrix
+from symtsa.algebra.numbers.scalar import ONE, ZERO, Scalar
+from symtsa.algebra.sequences.form import Form
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.errors import InputError
 
 

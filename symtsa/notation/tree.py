@@ -159,7 +159,7 @@ class Big(Node):
 
 
 @dataclass(frozen=True)
-class Matrix(Node):
+class Array(Node):
     rows: tuple[tuple[Node, ...], ...]
 
 

@@ -9,7 +9,7 @@ from itertools import groupby
 
 from math_core import LatexError, LatexToMathML
 
-from symtsa.coursework.auditing.findings import Audit, Finding
+from symtsa.coursework.auditing.findings import Annotation, Audit
 from symtsa.derivation.derivation import Derivation, Worksheet, abridged
 from symtsa.derivation.derive import derive
 from symtsa.derivation.display import display_latex, inline
@@ -17,10 +17,10 @@ from symtsa.derivation.documents import CITED, model_step
 from symtsa.derivation.prose import Mention, Sentence
 from symtsa.derivation.steps import Step
 from symtsa.errors import SymtsaError
-from symtsa.models.conventions import Conventions
-from symtsa.notation.latex import latex_lines
-from symtsa.notation.reader import read
+from symtsa.families.model.conventions import Conventions
+from symtsa.notation.read.reader import read
 from symtsa.notation.tree import Div, Group, Node, Power, Sub, map_children
+from symtsa.notation.write.latex import latex_lines
 
 _CONVERTER = LatexToMathML(allow_unreliable_rendering=True)
 _COLUMN_WIDTH = 400.0
@@ -74,7 +74,7 @@ def audit_page(audit: Audit) -> str:
     return _page(f"Audit of {audit.file}", "\n".join(blocks))
 
 
-def _cells(finding: Finding, main_file: str) -> Iterator[str]:
+def _cells(finding: Annotation, main_file: str) -> Iterator[str]:
     yield f'<span class="place">{finding.line}</span><span class="mark">{finding.status}</span>'
     yield _reprinted(finding.claim)
     if finding.file != main_file:

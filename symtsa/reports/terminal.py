@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from symtsa.notation.ascii import in_ascii
+from symtsa.notation.write.ascii import in_ascii
 
 if TYPE_CHECKING:
     from symtsa.checking.verdict import Verdict

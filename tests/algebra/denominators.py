@@ -5,10 +5,10 @@ from fractions import Fraction
 import sympy
 from hypothesis import strategies as st
 
-from symtsa.algebra.polynomial import Polynomial, product
-from symtsa.algebra.region import Region
-from symtsa.algebra.sequence import Sequence
-from symtsa.algebra.symbolic import condition_from_sympy, from_sympy
+from symtsa.algebra.numbers.polynomial import Polynomial, product
+from symtsa.algebra.regions.region import Region
+from symtsa.algebra.sequences.sequence import Sequence
+from symtsa.api.symbolic import condition_from_sympy, from_sympy
 
 z = sympy.Symbol("z")
 

@@ -6,14 +6,14 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from symtsa.algebra.balls import approximate, ball
-from symtsa.algebra.closed_form import Geometric, RootSum, closed_form
-from symtsa.algebra.conditions import TRUE
-from symtsa.algebra.elementary import substitute
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.scalar import ONE, scalar, variable
-from symtsa.algebra.symbolic import condition_to_sympy
-from symtsa.algebra.two_sided import expand
+from symtsa.algebra.numbers.balls import approximate, ball
+from symtsa.algebra.numbers.elementary import substitute
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import ONE, scalar, variable
+from symtsa.algebra.regions.conditions import TRUE
+from symtsa.algebra.sequences.closed_form import Geometric, RootSum, closed_form
+from symtsa.algebra.sequences.two_sided import expand
+from symtsa.api.symbolic import condition_to_sympy
 from symtsa.errors import UndecidedError
 from tests.algebra.denominators import OFF_CIRCLE, ON_CIRCLE, function, functions, recursion, region, z
 
@@ -104,5 +104,5 @@ def test_long_seasons_go_by_residue_class(below):
 
 
 def test_closed_forms_and_their_layout_do_not_import_sympy():
-    code = "import sys, symtsa.algebra.closed_form, symtsa.notation.layout; sys.exit('sympy' in sys.modules)"
+    code = "import sys, symtsa.algebra.sequences.closed_form, symtsa.notation.write.layout; sys.exit('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

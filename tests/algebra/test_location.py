@@ -6,13 +6,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from symtsa.algebra import balls
-from symtsa.algebra.conditions import FALSE, TRUE, all_of, compare
-from symtsa.algebra.elementary import PI, I, absolute, cos, sqrt, substitute
-from symtsa.algebra.location import all_inside, all_outside, count_roots, locate, none_on_circle, step_down
-from symtsa.algebra.polynomial import Polynomial, product
-from symtsa.algebra.region import Region, holds
-from symtsa.algebra.scalar import ONE, scalar, variable
+from symtsa.algebra.numbers import balls
+from symtsa.algebra.numbers.elementary import PI, I, absolute, cos, sqrt, substitute
+from symtsa.algebra.numbers.polynomial import Polynomial, product
+from symtsa.algebra.numbers.scalar import ONE, scalar, variable
+from symtsa.algebra.regions.conditions import FALSE, TRUE, all_of, compare
+from symtsa.algebra.regions.location import all_inside, all_outside, count_roots, locate, none_on_circle, step_down
+from symtsa.algebra.regions.region import Region, holds
 from symtsa.errors import DoesNotExistError, LimitError, UndecidedError
 
 a, b = variable("a"), variable("b")

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
-from symtsa.algebra import balls
-from symtsa.algebra.conditions import FALSE, TRUE, all_of, any_of, compare
-from symtsa.algebra.elementary import PI, I, absolute, cos, exp, named_root, sin, sqrt
-from symtsa.algebra.location import all_outside
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.region import Region, holds
-from symtsa.algebra.scalar import scalar, variable
+from symtsa.algebra.numbers import balls
+from symtsa.algebra.numbers.elementary import PI, I, absolute, cos, exp, named_root, sin, sqrt
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import scalar, variable
+from symtsa.algebra.regions.conditions import FALSE, TRUE, all_of, any_of, compare
+from symtsa.algebra.regions.location import all_outside
+from symtsa.algebra.regions.region import Region, holds
 from symtsa.errors import UndecidedError
 
 x, y, z, w = map(variable, "xyzw")

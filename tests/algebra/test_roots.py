@@ -3,10 +3,10 @@ import pytest
 import sympy
 from hypothesis import given
 
-from symtsa.algebra.balls import approximate
-from symtsa.algebra.elementary import PI, I, sqrt, substitute
-from symtsa.algebra.roots import Polar, Root, decay_rate, polar, polar_form, roots
-from symtsa.algebra.scalar import ONE, scalar, variable
+from symtsa.algebra.numbers.balls import approximate
+from symtsa.algebra.numbers.elementary import PI, I, sqrt, substitute
+from symtsa.algebra.numbers.scalar import ONE, scalar, variable
+from symtsa.algebra.regions.roots import Polar, Root, decay_rate, polar, polar_form, roots
 from tests.algebra.denominators import OFF_CIRCLE, ON_CIRCLE, polynomial, products, region, z
 
 a, b = sympy.symbols("a b")

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from symtsa.algebra import balls
-from symtsa.algebra import elementary as el
-from symtsa.algebra.scalar import ONE, scalar, variable
+from symtsa.algebra.numbers import balls
+from symtsa.algebra.numbers import elementary as el
+from symtsa.algebra.numbers.scalar import ONE, scalar, variable
 from symtsa.errors import LimitError
 
 a, b, n = variable("a"), variable("b"), variable("n")

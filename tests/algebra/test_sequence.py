@@ -4,10 +4,10 @@ from flint import fmpz
 from hypothesis import given
 from hypothesis import strategies as st
 
-from symtsa.algebra.elementary import sqrt
-from symtsa.algebra.polynomial import UNIT, Polynomial
-from symtsa.algebra.scalar import scalar, variable
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.elementary import sqrt
+from symtsa.algebra.numbers.polynomial import UNIT, Polynomial
+from symtsa.algebra.numbers.scalar import scalar, variable
+from symtsa.algebra.sequences.sequence import Sequence
 
 coefficients = st.lists(st.fractions(-2, 2, max_denominator=4), max_size=3)
 sequences = st.builds(

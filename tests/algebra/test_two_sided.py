@@ -4,9 +4,9 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from symtsa.algebra.balls import approximate
-from symtsa.algebra.scalar import total, variable
-from symtsa.algebra.two_sided import TwoSided, expand, flip
+from symtsa.algebra.numbers.balls import approximate
+from symtsa.algebra.numbers.scalar import total, variable
+from symtsa.algebra.sequences.two_sided import TwoSided, expand, flip
 from symtsa.errors import DoesNotExistError, UndecidedError
 from tests.algebra.denominators import OFF_CIRCLE, ON_CIRCLE, function, functions, products, region, z
 

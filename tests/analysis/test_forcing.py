@@ -4,12 +4,12 @@ import sympy as sp
 from hypothesis import given
 from hypothesis import strategies as st
 
-from symtsa.algebra.balls import approximate
-from symtsa.algebra.polynomial import UNIT, Polynomial
-from symtsa.algebra.scalar import scalar
-from symtsa.algebra.sequence import Sequence
-from symtsa.algebra.symbolic import from_sympy
+from symtsa.algebra.numbers.balls import approximate
+from symtsa.algebra.numbers.polynomial import UNIT, Polynomial
+from symtsa.algebra.numbers.scalar import scalar
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.forcing import filtered, sequence_of
+from symtsa.api.symbolic import from_sympy
 from symtsa.errors import UndecidedError
 
 t = sp.Symbol("t")

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import symtsa as ts
 from symtsa import B, Orders
-from tests.models.arma_cases import INSIDE, PAIRS, Case, cases, close, floats
+from tests.api.arma_cases import INSIDE, PAIRS, Case, cases, close, floats
 
 KINDS = {(): "all-pass", (-1,): "low-pass", (1,): "high-pass", (1, -1): "band-pass", (-1, 1): "band-stop"}
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symtsa.algebra.elementary import factorial, power, substitute
-from symtsa.algebra.scalar import ONE, ZERO, scalar, variable
+from symtsa.algebra.numbers.elementary import factorial, power, substitute
+from symtsa.algebra.numbers.scalar import ONE, ZERO, scalar, variable
 from symtsa.analysis.summation import FirstOrder
 
 n, r = variable("n"), variable("r")

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from symtsa.algebra.elementary import sqrt
-from symtsa.algebra.matrix import Matrix
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.region import Region
-from symtsa.algebra.scalar import scalar, variable
+from symtsa.algebra.numbers.elementary import sqrt
+from symtsa.algebra.numbers.matrix import Matrix
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import scalar, variable
+from symtsa.algebra.regions.region import Region
 from symtsa.analysis.varma import cholesky
 from symtsa.analysis.vector import adjugate, determinant, matrix_product
 

@@ -2,14 +2,14 @@
 
 import pytest
 
-from symtsa.algebra.scalar import scalar
+from symtsa.algebra.numbers.scalar import scalar
 from symtsa.checking.check import vocabulary_of
-from symtsa.checking.meaning import Meaning, Notes
-from symtsa.checking.setting import Setting
 from symtsa.evaluation.series import recurrent_terms
-from symtsa.models.conventions import Conventions
-from symtsa.models.reading import read_system
-from symtsa.notation.reader import read
+from symtsa.families.model.conventions import Conventions
+from symtsa.language.models.reader import read_system
+from symtsa.notation.read.reader import read
+from symtsa.quantities.meaning import ModelEvaluator, Notes
+from symtsa.quantities.setting import Setting
 
 STEADY = [
     "Y_t = 0.5Y_{t-1} + 0.3Y_{t-2} + e_t + 0.4e_{t-3}",
@@ -54,7 +54,7 @@ OF_TIMES = [r"E(Y_k)", r"Var(Y_k)", r"Cov(Y_k, Y_{2k})", r"Cov(Y_k, Y_3)", r"Var
 )
 def test_the_terms_that_a_proof_looks_at_fix_all_the_others(model, formula):
     setting = Setting(read_system(model + r"; \sigma^2 = 1"), Conventions())
-    vocabulary, meaning = vocabulary_of(setting, ()), Meaning(setting, Notes())
+    vocabulary, evaluator = vocabulary_of(setting, ()), ModelEvaluator(setting, Notes())
     tree = vocabulary.bind(vocabulary.with_calls(read(formula)))
-    fitted = recurrent_terms(meaning, tree, "k", {}, 2, 200)
-    assert fitted[121] == meaning.scalar(tree, {"k": scalar(121)})
+    fitted = recurrent_terms(evaluator, tree, "k", {}, 2, 200)
+    assert fitted[121] == evaluator.scalar(tree, {"k": scalar(121)})

@@ -4,7 +4,7 @@ import pytest
 
 from symtsa.coursework.grading.marking import mark
 from symtsa.coursework.grading.problems import Problem
-from symtsa.models.conventions import Conventions
+from symtsa.families.model.conventions import Conventions
 
 AR1 = r"Y_t = 0.5 Y_{t-1} + e_t; Var(e_t) = 1"
 SYMBOLIC = r"Y_t = \phi Y_{t-1} + e_t"

@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import symtsa as ts
-from symtsa.notation.latex import latex
-from symtsa.notation.reader import read
-from symtsa.notation.unicode import unicode
+from symtsa.notation.read.reader import read
+from symtsa.notation.write.latex import latex
+from symtsa.notation.write.unicode import unicode
 
 
 def matrix(*rows):

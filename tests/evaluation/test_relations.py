@@ -2,12 +2,12 @@ from fractions import Fraction
 
 import pytest
 
-from symtsa.algebra.region import holds
-from symtsa.algebra.scalar import scalar
+from symtsa.algebra.numbers.scalar import scalar
+from symtsa.algebra.regions.region import holds
 from symtsa.errors import InputError
 from symtsa.evaluation.evaluator import Evaluator
 from symtsa.evaluation.relations import condition_of
-from symtsa.notation.reader import read
+from symtsa.notation.read.reader import read
 
 HALF = Fraction(1, 2)
 

@@ -9,15 +9,16 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from symtsa.algebra.balls import approximate
-from symtsa.algebra.closed_form import closed_form
-from symtsa.algebra.roots import roots
-from symtsa.algebra.scalar import scalar
-from symtsa.algebra.symbolic import condition_from_sympy, from_sympy
-from symtsa.algebra.two_sided import TwoSided, expand
-from symtsa.notation import build, layout, tree
-from symtsa.notation.layout import Style
-from symtsa.notation.unicode import unicode
+from symtsa.algebra.numbers.balls import approximate
+from symtsa.algebra.numbers.scalar import scalar
+from symtsa.algebra.regions.roots import roots
+from symtsa.algebra.sequences.closed_form import closed_form
+from symtsa.algebra.sequences.two_sided import TwoSided, expand
+from symtsa.api.symbolic import condition_from_sympy, from_sympy
+from symtsa.notation import build, tree
+from symtsa.notation.write import layout
+from symtsa.notation.write.layout import Style
+from symtsa.notation.write.unicode import unicode
 from tests.algebra.denominators import OFF_CIRCLE, ON_CIRCLE, function, functions, polynomial, region, z
 
 phi, theta, Phi, sigma, a, b, h, n, t = sympy.symbols("phi theta Phi sigma a b h n t")

@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from symtsa.errors import InputError, LimitError
-from symtsa.notation.calls import has_loose_slash, resolve
-from symtsa.notation.latex import latex
-from symtsa.notation.reader import read
+from symtsa.notation.read.calls import has_loose_slash, resolve
+from symtsa.notation.read.reader import read
 from symtsa.notation.tree import Big, Call, Div, Group, Logic, Mul, Name, Number, Power, Property, Sub, walk
-from symtsa.notation.unicode import unicode
+from symtsa.notation.write.latex import latex
+from symtsa.notation.write.unicode import unicode
 
 # Each line is an input and, after two or more spaces and @, how it is read.
 READINGS = r"""
@@ -204,7 +204,7 @@ def test_a_loose_slash_has_two_readings():
 
 
 def test_reading_and_writing_need_no_algebra():
-    modules = "symtsa.notation.reader, symtsa.notation.latex, symtsa.notation.unicode"
+    modules = "symtsa.notation.read.reader, symtsa.notation.write.latex, symtsa.notation.write.unicode"
     subprocess.run([sys.executable, "-c", f"import sys, {modules}; assert 'sympy' not in sys.modules"], check=True)
 
 

@@ -12,19 +12,18 @@ from hypothesis import strategies as st
 from math_core import LatexToMathML
 
 from symtsa.notation import build
-from symtsa.notation.calls import resolve
-from symtsa.notation.latex import latex, latex_lines
 from symtsa.notation.names import symbol_name, symbol_node
-from symtsa.notation.reader import read
+from symtsa.notation.read.calls import resolve
+from symtsa.notation.read.reader import read
 from symtsa.notation.tree import (
     Add,
+    Array,
     Big,
     Call,
     Cases,
     Div,
     Group,
     Logic,
-    Matrix,
     Mul,
     Name,
     Neg,
@@ -33,7 +32,8 @@ from symtsa.notation.tree import (
     Relation,
     Sub,
 )
-from symtsa.notation.unicode import unicode
+from symtsa.notation.write.latex import latex, latex_lines
+from symtsa.notation.write.unicode import unicode
 
 PRINTED = [
     (r"Y_t = \phi Y_{t-1} + e_t", "Yₜ = φYₜ₋₁ + eₜ"),
@@ -131,7 +131,7 @@ def value(node):
             return value(Sub(index, (lower, upper, body)))
         case Group((only,)):
             return value(only)
-        case Matrix(rows) | Cases(rows):
+        case Array(rows) | Cases(rows):
             return value(Group(tuple(entry for row in rows for entry in row if entry)))
         case Group(parts) | Relation(parts) | Logic(_, parts):
             return sum((place + 2) * value(part) for place, part in enumerate(parts))

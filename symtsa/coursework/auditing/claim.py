@@ -4,28 +4,28 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from symtsa.checking.check import Definitions, judge_tree, vocabulary_of
-from symtsa.checking.quantities import SYMBOLS, quantities_in
-from symtsa.checking.ranges import index_letters, real_letters
-from symtsa.checking.root_lists import root_subject
-from symtsa.checking.setting import Setting
+from symtsa.checking.proof.ranges import index_letters, real_letters
+from symtsa.checking.statements.root_lists import root_subject
 from symtsa.checking.verdict import Link, Verdict
-from symtsa.checking.vocabulary import Vocabulary
-from symtsa.coursework.auditing.clauses import Clause
+from symtsa.coursework.auditing.clauses import Phrase
 from symtsa.coursework.auditing.premises import Assembly, Premises, assembled
-from symtsa.coursework.auditing.scope import Scope
+from symtsa.coursework.auditing.scope import Reach
 from symtsa.coursework.auditing.shapes import heads, symbols_in
 from symtsa.errors import SymtsaError
-from symtsa.models.conventions import Conventions
+from symtsa.families.model.conventions import Conventions
+from symtsa.language.claims.vocabulary import Vocabulary
 from symtsa.notation import build
 from symtsa.notation.names import symbol_node
 from symtsa.notation.tree import Call, Cases, Name, Node, Relation, Sub, map_children, walk
+from symtsa.quantities.query import SYMBOLS, quantities_in
+from symtsa.quantities.setting import Setting
 
 
 @dataclass(frozen=True)
 class Claim:
-    clause: Clause
+    clause: Phrase
     node: Node
-    scope: Scope
+    scope: Reach
     conventions: Conventions
     ranges: tuple[Node, ...] = ()
     conditions: tuple[Node, ...] = ()

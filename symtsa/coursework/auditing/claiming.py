@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from symtsa.checking.root_lists import root_subject
-from symtsa.checking.vocabulary import definition_key
+from symtsa.checking.statements.root_lists import root_subject
 from symtsa.coursework.auditing import shapes
 from symtsa.coursework.auditing.claim import Claim
 from symtsa.coursework.auditing.doubts import NO_START, counts_from_a_start
-from symtsa.coursework.auditing.findings import Finding
+from symtsa.coursework.auditing.findings import Annotation
 from symtsa.coursework.auditing.marking import finding, marks
-from symtsa.coursework.auditing.scope import STATE_IT, Scope
+from symtsa.coursework.auditing.scope import STATE_IT, Reach
+from symtsa.language.claims.vocabulary import definition_key
 from symtsa.notation.names import symbol_name
 from symtsa.notation.tree import Call, Group, Mul, Name, Node, Relation, Sub
-from symtsa.notation.unicode import unicode
 from symtsa.notation.vocabulary import FUNCTIONS, INDICES
+from symtsa.notation.write.unicode import unicode
 
 
 def _name(node: Node) -> Node | None:
@@ -31,7 +31,7 @@ def _name(node: Node) -> Node | None:
     )
 
 
-def with_definition(claim: Claim, scope: Scope, meant: bool = False) -> Scope | None:
+def with_definition(claim: Claim, scope: Reach, meant: bool = False) -> Reach | None:
     """The scope with the name that the claim defines: a new one, or any that it is `meant` to."""
     name, node = _name(claim.node), claim.node
     if name is None or not isinstance(node, Relation) or claim.assembly.system is None:
@@ -49,7 +49,7 @@ def _is_unknown(claim: Claim, side: Node, name: Node | None = None) -> bool:
     return claim.has_unknown(side, frozenset(n.text for n in (key[1] if key else ()) if isinstance(n, Name)))
 
 
-def claimed(claim: Claim) -> tuple[Scope, list[Finding]]:
+def claimed(claim: Claim) -> tuple[Reach, list[Annotation]]:
     scope, claim = claim.scope, _as_meant(claim)
     node, use = claim.node, claim.clause.use
     subject = node.operands[0] if isinstance(node, Relation) and shapes.is_equation(node) else None
@@ -114,7 +114,7 @@ def _renames(claim: Claim, others: frozenset[str]) -> bool:
     return is_bare and is_moment and bool(shapes.symbols_in(right) & others) and not claim.opens_rightly
 
 
-def after_first_link(claim: Claim, reason: str) -> Iterator[Finding]:
+def after_first_link(claim: Claim, reason: str) -> Iterator[Annotation]:
     """The marks of a chain whose first link is no claim, for `reason`."""
     node = claim.node
     assert isinstance(node, Relation)

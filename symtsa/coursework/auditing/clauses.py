@@ -9,7 +9,7 @@ from symtsa.coursework.auditing.cues import CONTINUES, Cue, Use, cue_of, use_of
 from symtsa.coursework.auditing.macros import UNEXPANDED
 from symtsa.coursework.auditing.passages import Formula, Sentence
 from symtsa.errors import InputError
-from symtsa.notation.reader import read
+from symtsa.notation.read.reader import read
 from symtsa.notation.tree import Cases, Logic, Node, Property, Relation
 
 _STATES = re.compile(r"[=<>≤≥≈≠]|\\(?:approx|sim|[lgn]eq?|in|to|equiv)(?![A-Za-z])")
@@ -23,7 +23,7 @@ _QUALIFYING = re.compile(r"\b(?:for|if|when|only|unless|lags?)\b")
 
 
 @dataclass(frozen=True)
-class Clause:
+class Phrase:
     formula: Formula
     node: Node | None
     """None for text that cannot be read."""
@@ -39,9 +39,9 @@ class Clause:
     """Whether the formula opens with `=`. Its first member is then only a placeholder."""
 
 
-def clauses_of(sentence: Sentence) -> list[Clause]:
+def clauses_of(sentence: Sentence) -> list[Phrase]:
     """Formulas that state nothing, such as a lone symbol, count as words."""
-    found: list[Clause] = []
+    found: list[Phrase] = []
     lead = ""
     for piece, following in zip_longest(sentence.pieces, sentence.pieces[1:]):
         stated = [] if isinstance(piece, str) else list(_stated(piece))
@@ -67,11 +67,11 @@ def words_of(sentence: Sentence) -> str:
     return " ".join(shown)
 
 
-def _stated(formula: Formula) -> Iterator[Clause]:
+def _stated(formula: Formula) -> Iterator[Phrase]:
     text = formula.text.replace("\n", " ")
     trouble = formula.trouble or ("a macro here cannot be expanded" if UNEXPANDED in text else "")
     if trouble:
-        yield Clause(formula, None, trouble=trouble, source=text.replace(UNEXPANDED, "").strip())
+        yield Phrase(formula, None, trouble=trouble, source=text.replace(UNEXPANDED, "").strip())
     elif _STATES.search(text):
         whole = list(_read(formula, text, 0, len(text)))
         rows = _rows(text) if whole and whole[0].node is None else []
@@ -97,7 +97,7 @@ def _rows(text: str) -> list[tuple[int, int]]:
     return [(first, last) for first, last in joined if _STATES.search(text, first, last)]
 
 
-def _read(formula: Formula, text: str, start: int, end: int) -> Iterator[Clause]:
+def _read(formula: Formula, text: str, start: int, end: int) -> Iterator[Phrase]:
     """The clauses of one stretch. It is padded, so that positions in its tree are those of the whole formula plus 1."""
     part = text[start:end]
     continues = bool(_OPENING_SIGN.match(part))
@@ -112,13 +112,13 @@ def _read(formula: Formula, text: str, start: int, end: int) -> Iterator[Clause]
         dropped = errors and any(_QUALIFYING.search(remark) for remark in _REMARK.findall(padded))
         for lead, node in _flattened(tree, ""):
             trouble = "the words beside it may limit it, and were not read" if dropped else ""
-            yield Clause(
+            yield Phrase(
                 formula, node, lead, position=max(node.position - 1, start), trouble=trouble, continues=continues
             )
             continues = False
         return
     place = (errors[0].position or 0) - 1
-    yield Clause(formula, None, position=max(place, start), trouble=errors[0].cause, source=" ".join(part.split()))
+    yield Phrase(formula, None, position=max(place, start), trouble=errors[0].cause, source=" ".join(part.split()))
 
 
 def _flattened(node: Node, lead: str) -> Iterator[tuple[str, Node]]:

@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 
-from symtsa.checking.root_lists import root_subject
+from symtsa.checking.statements.root_lists import root_subject
 from symtsa.checking.verdict import Counterexample, Verdict
 from symtsa.coursework.auditing import cues, shapes
 from symtsa.coursework.auditing.claim import Claim
 from symtsa.coursework.auditing.premises import orders
 from symtsa.coursework.auditing.scope import STATE_IT
-from symtsa.models.conventions import CHOICES
-from symtsa.models.system import System
+from symtsa.families.model.conventions import CHOICES
+from symtsa.families.model.system import System
 from symtsa.notation import build
 from symtsa.notation.names import symbol_node
 from symtsa.notation.tree import Name, Node, Number, Relation, map_children, walk
-from symtsa.notation.unicode import unicode
 from symtsa.notation.vocabulary import INDICES
+from symtsa.notation.write.unicode import unicode
 
 NO_START = "the process seems to start at a fixed time: give its start value, as in Y_0 = 0"
 

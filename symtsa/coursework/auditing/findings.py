@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
-from symtsa.models.conventions import Conventions
+from symtsa.families.model.conventions import Conventions
 
 Status = Literal["correct", "wrong", "undecided", "skipped"]
 
 
 @dataclass(frozen=True)
-class Finding:
+class Annotation:
     """The mark of one link of a chain, or of one formula that is no claim."""
 
     file: str
@@ -34,7 +34,7 @@ class Audit:
     """The findings on one document, in the order of its text."""
 
     file: str
-    findings: tuple[Finding, ...]
+    findings: tuple[Annotation, ...]
     conventions: Conventions = field(default_factory=Conventions)
 
     @property

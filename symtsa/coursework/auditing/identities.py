@@ -7,11 +7,11 @@ from itertools import pairwise
 from symtsa.coursework.auditing import shapes
 from symtsa.coursework.auditing.claim import Claim
 from symtsa.coursework.auditing.premises import Premises
-from symtsa.coursework.auditing.scope import Scope
+from symtsa.coursework.auditing.scope import Reach
 from symtsa.notation import build
-from symtsa.notation.latex import latex
 from symtsa.notation.tree import Name, Node, Relation, Sub, children
 from symtsa.notation.vocabulary import INDICES
+from symtsa.notation.write.latex import latex
 
 _FREE = shapes.OPERATORS | INDICES
 
@@ -39,7 +39,7 @@ def on_its_own(claim: Claim, link: Relation) -> Claim | None:
     mean = dict.fromkeys(_parameters(link, _FREE | {series}))
     noise = build.sub("w" if series == "e" else "e", "t")
     model = latex(build.equal(build.sub(series, "t"), build.add(*mean, noise)))
-    return replace(claim, node=link, scope=Scope(Premises((model,))), conditions=())
+    return replace(claim, node=link, scope=Reach(Premises((model,))), conditions=())
 
 
 def _parameters(node: Node, others: frozenset[str]) -> Iterator[Node]:

@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from symtsa.checking.root_lists import root_subject
+from symtsa.checking.statements.root_lists import root_subject
 from symtsa.checking.verdict import Link, Verdict
-from symtsa.checking.vocabulary import UNKNOWN
 from symtsa.coursework.auditing import cues, identities, shapes
 from symtsa.coursework.auditing.claim import Claim
-from symtsa.coursework.auditing.clauses import Clause
+from symtsa.coursework.auditing.clauses import Phrase
 from symtsa.coursework.auditing.doubts import doubt_on
-from symtsa.coursework.auditing.findings import Finding, Status
+from symtsa.coursework.auditing.findings import Annotation, Status
 from symtsa.coursework.auditing.scope import STATE_IT
+from symtsa.language.claims.vocabulary import UNKNOWN
 from symtsa.notation import build
 from symtsa.notation.tree import Relation
-from symtsa.notation.unicode import unicode
 from symtsa.notation.vocabulary import ROOT_LETTERS
+from symtsa.notation.write.unicode import unicode
 
 _GENERAL = "a general formula: no model is in scope"
 _HOLDS: tuple[Status, str] = ("correct", "it holds")
@@ -23,13 +23,15 @@ _VARIABLES = ROOT_LETTERS | {"omega"}
 
 
 def finding(
-    clause: Clause, status: Status, model: str | None, claim: str, message: str, at: int | None = None
-) -> Finding:
+    clause: Phrase, status: Status, model: str | None, claim: str, message: str, at: int | None = None
+) -> Annotation:
     place = clause.formula.place(clause.position if at is None else at)
-    return Finding(place.file, place.line, status, model, claim, message + f" (cell {place.cell})" * bool(place.cell))
+    return Annotation(
+        place.file, place.line, status, model, claim, message + f" (cell {place.cell})" * bool(place.cell)
+    )
 
 
-def marks(claim: Claim) -> Iterator[Finding]:
+def marks(claim: Claim) -> Iterator[Annotation]:
     verdict, model = claim.verdict, claim.assembly.text
     if isinstance(verdict, str):
         yield from _without_verdict(claim, *_unjudged(claim, verdict))
@@ -44,7 +46,7 @@ def marks(claim: Claim) -> Iterator[Finding]:
         yield found
 
 
-def _without_verdict(claim: Claim, status: Status, message: str) -> Iterator[Finding]:
+def _without_verdict(claim: Claim, status: Status, message: str) -> Iterator[Annotation]:
     """One mark for the whole claim, unless it is a general formula with links that need no model."""
     node, model = claim.node, claim.assembly.text
     links = list(identities.links_of(node)) if isinstance(node, Relation) and message == _GENERAL else []

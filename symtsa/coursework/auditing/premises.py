@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from symtsa.coursework.auditing.shapes import is_matrix_value, is_noise_law, subjects, symbols_in
 from symtsa.errors import InputError
-from symtsa.models.conventions import Conventions
-from symtsa.models.reading import read_system
-from symtsa.models.reading.alphabet import COVARIANCES, stem
-from symtsa.models.system import System
-from symtsa.notation.latex import latex
+from symtsa.families.model.conventions import Conventions
+from symtsa.families.model.system import System
+from symtsa.language.models.reader import read_system
+from symtsa.language.models.syntax.alphabet import COVARIANCES, stem
 from symtsa.notation.names import symbol_name
 from symtsa.notation.tree import Node
+from symtsa.notation.write.latex import latex
 
 _MOST_SIDES = 24
 

@@ -8,15 +8,15 @@ from symtsa.checking.verdict import Verdict
 from symtsa.coursework.auditing import cues, shapes, stating
 from symtsa.coursework.auditing.claim import Claim
 from symtsa.coursework.auditing.claiming import after_first_link, claimed, with_definition
-from symtsa.coursework.auditing.clauses import Clause, clauses_of, words_of
-from symtsa.coursework.auditing.findings import Finding
+from symtsa.coursework.auditing.clauses import Phrase, clauses_of, words_of
+from symtsa.coursework.auditing.findings import Annotation
 from symtsa.coursework.auditing.marking import finding
 from symtsa.coursework.auditing.passages import Sentence
 from symtsa.coursework.auditing.premises import Assembly, assembled
-from symtsa.coursework.auditing.scope import Scope
-from symtsa.models.conventions import Conventions
+from symtsa.coursework.auditing.scope import Reach
+from symtsa.families.model.conventions import Conventions
 from symtsa.notation.tree import Node, Relation
-from symtsa.notation.unicode import unicode
+from symtsa.notation.write.unicode import unicode
 
 _Role = Literal["unreadable", "model", "range", "side", "claim"]
 _MOST_MENTIONS = 10
@@ -25,8 +25,8 @@ _NEAR = 8
 
 
 def read_sentence(
-    sentence: Sentence, scope: Scope, conventions: Conventions, offered: bool
-) -> tuple[Scope, list[Finding]]:
+    sentence: Sentence, scope: Reach, conventions: Conventions, offered: bool
+) -> tuple[Reach, list[Annotation]]:
     """`offered` says that the sentence is one option of a multiple-choice question."""
     clauses, words = clauses_of(sentence), words_of(sentence)
     if offered:
@@ -37,7 +37,7 @@ def read_sentence(
     scope, qualifiers = _with_sides(scope, clauses, roles, sentence.is_title)
     if not sentence.is_title:
         scope = _with_later_names(scope, clauses, roles, conventions)
-    found: list[Finding] = []
+    found: list[Annotation] = []
     for clause, role, own in zip(clauses, roles, qualifiers, strict=True):
         model = _assembly(scope, conventions).text
         if clause.node is None:
@@ -67,11 +67,11 @@ def read_sentence(
     return replace(scope, mentioned=tuple(dict.fromkeys([*scope.mentioned, *nearby]))[-_MOST_MENTIONS:]), found
 
 
-def _assembly(scope: Scope, conventions: Conventions, *sides: Node) -> Assembly:
+def _assembly(scope: Reach, conventions: Conventions, *sides: Node) -> Assembly:
     return assembled(scope.premises.given(*sides), conventions)
 
 
-def _role(clause: Clause, states_model: bool, scope: Scope, conventions: Conventions) -> _Role:
+def _role(clause: Phrase, states_model: bool, scope: Reach, conventions: Conventions) -> _Role:
     node, assembly = clause.node, _assembly(scope, conventions)
     if node is None:
         return "unreadable"
@@ -99,8 +99,8 @@ def _is_start(claim: Claim) -> bool:
 
 
 def _with_sides(
-    scope: Scope, clauses: list[Clause], roles: list[_Role], is_title: bool
-) -> tuple[Scope, list[tuple[Node, ...]]]:
+    scope: Reach, clauses: list[Phrase], roles: list[_Role], is_title: bool
+) -> tuple[Reach, list[tuple[Node, ...]]]:
     """The scope with the sides that outlast the sentence, and the ranges and conditions of each clause."""
     leading: list[Node] = []
     before: list[tuple[Node, ...]] = []
@@ -132,7 +132,7 @@ def _merged(leading: tuple[Node, ...], trailing: list[Node]) -> tuple[Node, ...]
     return (*(node for node in leading if not shapes.symbols_in(node) & letters), *trailing)
 
 
-def _with_side(scope: Scope, clause: Clause, side: Node, roles: list[_Role], trails: bool, is_title: bool) -> Scope:
+def _with_side(scope: Reach, clause: Phrase, side: Node, roles: list[_Role], trails: bool, is_title: bool) -> Reach:
     is_data = shapes.is_noise_law(side) or bool(
         shapes.subjects(side) and not clause.cue and not cues.CONCLUDES.search(clause.lead)
     )
@@ -146,7 +146,7 @@ def _with_side(scope: Scope, clause: Clause, side: Node, roles: list[_Role], tra
     return scope
 
 
-def _with_later_names(scope: Scope, clauses: list[Clause], roles: list[_Role], conventions: Conventions) -> Scope:
+def _with_later_names(scope: Reach, clauses: list[Phrase], roles: list[_Role], conventions: Conventions) -> Reach:
     """The scope with the names that a `where` defines after their use."""
     for clause, role in zip(clauses[1:], roles[1:], strict=True):
         if role == "claim" and clause.node and (clause.use == "attaches" or clause.lead == ","):
@@ -154,7 +154,7 @@ def _with_later_names(scope: Scope, clauses: list[Clause], roles: list[_Role], c
     return scope
 
 
-def _continued(node: Node, scope: Scope) -> Node:
+def _continued(node: Node, scope: Reach) -> Node:
     if isinstance(node, Relation) and scope.subject is not None:
         return replace(node, operands=(replace(scope.subject, position=node.position), *node.operands[1:]))
     return node

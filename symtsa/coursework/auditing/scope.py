@@ -16,7 +16,7 @@ _PART = 100
 
 
 @dataclass(frozen=True)
-class Scope:
+class Reach:
     premises: Premises = field(default_factory=Premises)
     origin: Literal["", "supplied", "named", "stated"] = ""
     lasting: bool = False
@@ -41,20 +41,20 @@ class Scope:
     subject: Node | None = None
     """The left side of the last chain, for a formula that opens with `=`."""
 
-    def doubting(self, reason: str) -> "Scope":
+    def doubting(self, reason: str) -> "Reach":
         return replace(self, doubt=self.doubt or reason)
 
-    def against(self, *rivals: Premises) -> "Scope":
+    def against(self, *rivals: Premises) -> "Reach":
         found = dict.fromkeys(rival for rival in (*self.rivals, *rivals) if rival.equations and rival != self.premises)
         return replace(self, rivals=tuple(found)[-_MOST_RIVALS:])
 
-    def defining(self, name: Node, meaning: Node) -> "Scope":
+    def defining(self, name: Node, meaning: Node) -> "Reach":
         return replace(self, definitions=(*self.forgetting(name).definitions, (name, meaning)))
 
-    def forgetting(self, name: Node | None) -> "Scope":
+    def forgetting(self, name: Node | None) -> "Reach":
         return replace(self, definitions=tuple(pair for pair in self.definitions if pair[0] != name))
 
-    def opened(self) -> "Scope":
+    def opened(self) -> "Reach":
         return replace(self, fresh=True, passing=(), subject=None)
 
 
@@ -62,7 +62,7 @@ class Scope:
 class _Level:
     boundary: Boundary
     rank: int
-    outer: Scope
+    outer: Reach
     """The scope round this level when it opened."""
 
 
@@ -71,12 +71,12 @@ class Outline:
 
     def __init__(self) -> None:
         self._levels: list[_Level] = []
-        self._left: dict[tuple[str, ...], Scope] = {}
+        self._left: dict[tuple[str, ...], Reach] = {}
         """The scope at the end of each problem, and of each part that added something to its stem."""
         self._unanswered = 0
         """The parts since the last solution."""
 
-    def crossed(self, boundary: Boundary, scope: Scope) -> Scope:
+    def crossed(self, boundary: Boundary, scope: Reach) -> Reach:
         if self._levels and (self._levels[-1].rank < _PART or not _adds_nothing(scope, self._levels[-1].outer)):
             self._left[self._path] = scope
         if boundary.kind == "solution":
@@ -96,7 +96,7 @@ class Outline:
             return left.opened()
         return _part(outer, scope, is_problem).opened()
 
-    def _solution(self, scope: Scope) -> Scope:
+    def _solution(self, scope: Reach) -> Reach:
         """A solution after several parts is to all of them, and so it starts from their stem."""
         several, self._unanswered = self._unanswered > 1, 0
         if not several:
@@ -123,17 +123,17 @@ class Outline:
         return (owner, *(level.boundary.label for level in self._levels if level.boundary.kind == "part"))
 
 
-def _adds_nothing(part: Scope, stem: Scope) -> bool:
+def _adds_nothing(part: Reach, stem: Reach) -> bool:
     return (part.premises, part.doubt, part.hypothesis) == (stem.premises, stem.doubt, stem.hypothesis)
 
 
-def _problem(outer: Scope) -> Scope:
+def _problem(outer: Reach) -> Reach:
     if outer.lasting or not outer.premises.equations:
         return outer
     return outer.doubting(f"the model was stated before this problem began: {STATE_IT}")
 
 
-def _section(boundary: Boundary, outer: Scope, previous: Scope, closed: list[_Level]) -> Scope:
+def _section(boundary: Boundary, outer: Reach, previous: Reach, closed: list[_Level]) -> Reach:
     previous = next((level.outer for level in closed if level.boundary.kind == "problem"), previous)
     if not closed or previous is outer:
         return outer
@@ -149,7 +149,7 @@ def _section(boundary: Boundary, outer: Scope, previous: Scope, closed: list[_Le
     return previous.doubting(f"the model was stated under another heading: {STATE_IT}")
 
 
-def _part(stem: Scope, previous: Scope, is_problem: bool) -> Scope:
+def _part(stem: Reach, previous: Reach, is_problem: bool) -> Reach:
     """A part starts from its stem. If the stem has no model, it shares that of the part before."""
     if previous is stem:
         return stem

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from symtsa.models.reading import alphabet
-from symtsa.models.reading.alphabet import NOISES, TIMES
+from symtsa.language.models.syntax import alphabet
+from symtsa.language.models.syntax.alphabet import NOISES, TIMES
 from symtsa.notation.names import symbol_name
 from symtsa.notation.tree import (
     Add,
+    Array,
     Big,
     Call,
     Dots,
     Given,
     Group,
     Logic,
-    Matrix,
     Mul,
     Name,
     Node,
@@ -143,7 +143,7 @@ def is_named_model(node: Node) -> bool:
 
 
 def is_matrix_value(node: Node) -> bool:
-    return isinstance(node, Relation) and len(subjects(node)) == 1 and isinstance(node.operands[-1], Matrix)
+    return isinstance(node, Relation) and len(subjects(node)) == 1 and isinstance(node.operands[-1], Array)
 
 
 def is_noise_letter(letter: str) -> bool:

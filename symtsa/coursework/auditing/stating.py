@@ -5,18 +5,18 @@ from dataclasses import replace
 
 from symtsa.coursework.auditing import cues, shapes
 from symtsa.coursework.auditing.claim import Claim
-from symtsa.coursework.auditing.clauses import Clause
+from symtsa.coursework.auditing.clauses import Phrase
 from symtsa.coursework.auditing.premises import Premises, assembled, orders
-from symtsa.coursework.auditing.scope import STATE_IT, Scope
-from symtsa.models.conventions import Conventions
-from symtsa.models.reading.alphabet import ERRORS, NOISES, TIMES, stem
+from symtsa.coursework.auditing.scope import STATE_IT, Reach
+from symtsa.families.model.conventions import Conventions
+from symtsa.language.models.syntax.alphabet import ERRORS, NOISES, TIMES, stem
 from symtsa.notation import build
-from symtsa.notation.latex import latex
 from symtsa.notation.names import symbol_name
-from symtsa.notation.reader import read
+from symtsa.notation.read.reader import read
 from symtsa.notation.tree import Big, Dots, Node, Relation, Sub, walk
-from symtsa.notation.unicode import unicode
 from symtsa.notation.vocabulary import INDICES
+from symtsa.notation.write.latex import latex
+from symtsa.notation.write.unicode import unicode
 
 _BROKEN_EQUATION = re.compile(r"\W*[A-Za-z]\s*_\s*\{?\s*[tn]\b[^=]*=")
 _SERIES = re.compile(r"\b([XYxy])\}?_\{?[tn]\b")
@@ -25,8 +25,8 @@ _PLAIN_NOISES = ERRORS | {"w", "a"}
 
 
 def with_models(
-    scope: Scope, clauses: list[Clause], words: str, conventions: Conventions, is_title: bool
-) -> tuple[Scope, set[int]]:
+    scope: Reach, clauses: list[Phrase], words: str, conventions: Conventions, is_title: bool
+) -> tuple[Reach, set[int]]:
     """The scope with the models that a sentence states or names, and the places of the clauses that state them."""
     scope = replace(scope, white=scope.white or bool(cues.WHITE_NOISE.search(words)))
     stated: set[int] = set()
@@ -55,7 +55,7 @@ def _times_in(equation: Node) -> frozenset[str]:
     return frozenset[str]().union(*(shapes.symbols_in(index) for _, index in shapes.heads(equation))) & set(TIMES)
 
 
-def _with_prose(scope: Scope, words: str, clauses: list[Clause], conventions: Conventions, stated: bool) -> Scope:
+def _with_prose(scope: Reach, words: str, clauses: list[Phrase], conventions: Conventions, stated: bool) -> Reach:
     """The scope with doubts about what the prose says of the model in words alone."""
     if stated and cues.THROUGHOUT.search(words):
         scope = replace(scope, lasting=True)
@@ -74,7 +74,7 @@ def _with_prose(scope: Scope, words: str, clauses: list[Clause], conventions: Co
     return scope
 
 
-def _with_names(scope: Scope, words: str, conventions: Conventions, is_title: bool) -> Scope:
+def _with_names(scope: Reach, words: str, conventions: Conventions, is_title: bool) -> Reach:
     """A name such as AR(1) is the model where no other has been stated, and otherwise a rival to it."""
     names = list(dict.fromkeys(name.replace(" ", "") for name in cues.MODEL_NAME.findall(words)))
     current = assembled(scope.premises, conventions).system
@@ -89,13 +89,13 @@ def _with_names(scope: Scope, words: str, conventions: Conventions, is_title: bo
         if len(names) == 1 and (replaces or scope.origin in ("", "named")) and not (current and current.derived):
             sides = _kept_sides(scope) if scope.premises.equations else scope.premises.sides
             inherited = (scope.premises,) if scope.origin == "stated" and not scope.doubt else ()
-            scope = Scope(replace(named, sides=sides), "named", white=scope.white).against(*inherited)
+            scope = Reach(replace(named, sides=sides), "named", white=scope.white).against(*inherited)
         else:
             scope = scope.against(replace(named, sides=()))
     return scope
 
 
-def _with_matrices(scope: Scope, words: str, clauses: list[Clause]) -> Scope:
+def _with_matrices(scope: Reach, words: str, clauses: list[Phrase]) -> Reach:
     """The name VAR(p) is the model if its sentence gives the p coefficient matrices, and no other has been stated."""
     named = cues.VAR_NAME.search(words)
     values = [c.node for c in clauses if c.node and shapes.is_matrix_value(c.node)]
@@ -108,11 +108,11 @@ def _with_matrices(scope: Scope, words: str, clauses: list[Clause]) -> Scope:
         if set(names) <= given.keys():
             terms = (build.mul(given[names[lag - 1]], build.sub("Y", build.offset("t", -lag))) for lag in lags)
             equation = build.equal(build.sub("Y", "t"), build.add(*terms, build.sub("e", "t")))
-            return Scope(Premises((latex(equation),), tuple(values)), "named", white=scope.white)
+            return Reach(Premises((latex(equation),), tuple(values)), "named", white=scope.white)
     return scope
 
 
-def _with_letter(scope: Scope, text: str) -> Scope:
+def _with_letter(scope: Reach, text: str) -> Reach:
     """A model that is only named takes the letter that the text first uses for its series."""
     letters, (name, *others) = set(_SERIES.findall(text)), scope.premises.equations or ("",)
     if scope.origin != "named" or len(letters) != 1 or others or not cues.MODEL_NAME.fullmatch(name):
@@ -120,19 +120,19 @@ def _with_letter(scope: Scope, text: str) -> Scope:
     return replace(scope, premises=replace(scope.premises, equations=(rf"{letters.pop()}_t \sim {name}",)))
 
 
-def _kept_sides(scope: Scope) -> tuple[Node, ...]:
+def _kept_sides(scope: Reach) -> tuple[Node, ...]:
     return tuple(side for side in scope.premises.sides if shapes.is_noise_law(side))
 
 
 def _with_equation(
-    scope: Scope,
-    clause: Clause,
+    scope: Reach,
+    clause: Phrase,
     node: Relation,
     times: list[Node],
     sides: list[Node],
     conventions: Conventions,
     second: bool,
-) -> Scope | None:
+) -> Reach | None:
     """The scope that an equation makes, or None if it is a claim. `second` says that its sentence has stated one."""
     current = assembled(scope.premises, conventions)
     if shapes.is_named_model(node):
@@ -185,7 +185,7 @@ def _is_chain_of_its_own(claim: Claim) -> bool:
     return not replace(claim, node=Relation(chain.operands[1:], chain.operators[1:])).holds
 
 
-def _instead(claim: Claim, equation: Node, is_model: bool, second: bool) -> Scope | None:
+def _instead(claim: Claim, equation: Node, is_model: bool, second: bool) -> Reach | None:
     """The scope that an equation makes when the model in scope does not imply it."""
     scope, lead = claim.scope, claim.clause.lead
     introduced = bool(cues.INTRODUCES.search(lead))
@@ -221,7 +221,7 @@ def _first_link(chain: Relation, known: frozenset[str]) -> Relation:
     return Relation((left, right), ("=",), position=chain.position)
 
 
-def _extends(scope: Scope, joined: Premises, letters: list[str], is_piece: bool, conventions: Conventions) -> bool:
+def _extends(scope: Reach, joined: Premises, letters: list[str], is_piece: bool, conventions: Conventions) -> bool:
     """Whether an equation belongs with those in scope: it defines a series from theirs, or one that they use."""
     before, after = assembled(scope.premises, conventions).system, assembled(joined, conventions).system
     if after is None:
@@ -235,9 +235,9 @@ def _extends(scope: Scope, joined: Premises, letters: list[str], is_piece: bool,
     return len(after.series) > len(before.series) and bool(own & set(letters))
 
 
-def _replaced(scope: Scope, equation: Node, second: bool, keeping: bool = False) -> Scope:
+def _replaced(scope: Reach, equation: Node, second: bool, keeping: bool = False) -> Reach:
     sides = scope.premises.sides if keeping or not scope.premises.equations else _kept_sides(scope)
-    changed = Scope(Premises((latex(equation),), sides), "stated", fresh=False, white=scope.white)
+    changed = Reach(Premises((latex(equation),), sides), "stated", fresh=False, white=scope.white)
     if not second:
         return changed
     return changed.against(scope.premises).doubting(f"{unicode(equation)} is one of several models: {STATE_IT}")

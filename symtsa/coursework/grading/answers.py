@@ -13,14 +13,14 @@ _SEPARATORS = ",;\t|"
 
 
 @dataclass(frozen=True)
-class Row:
+class Submission:
     student: str
     line: int
     answers: tuple[str, ...]
     """In the order of the questions."""
 
 
-def read_answers(path: FilePath, questions: list[str]) -> list[Row]:
+def read_answers(path: FilePath, questions: list[str]) -> list[Submission]:
     """The rows under the header, which is the row that has the most of the known column names."""
     text, names = read_text(path), ["student", *questions]
     # One very long cell must be flagged like any other unreadable answer, and not end the run.
@@ -40,7 +40,7 @@ def read_answers(path: FilePath, questions: list[str]) -> list[Row]:
             )
         own = [cells[column] if column < len(cells) else "" for column in columns]
         if list(map(column_key, own)) != list(map(column_key, names)):
-            rows.append(Row(own[0], line, tuple(map(str.strip, own[1:]))))
+            rows.append(Submission(own[0], line, tuple(map(str.strip, own[1:]))))
     if not rows:
         raise InputError(f"{path}: there are no students under the header")
     return rows

@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from symtsa.checking.check import Definitions, judge_tree, vocabulary_of
-from symtsa.checking.meaning import Meaning, Notes
-from symtsa.checking.quantities import quantities_in
-from symtsa.checking.ranges import free_letters, index_letters, real_letters
-from symtsa.checking.setting import Setting
-from symtsa.checking.vocabulary import Vocabulary
+from symtsa.checking.proof.ranges import free_letters, index_letters, real_letters
 from symtsa.coursework.grading.marks import Mark, mark_of
 from symtsa.errors import InputError
-from symtsa.models.conventions import Conventions
-from symtsa.models.reading import read_system
+from symtsa.families.model.conventions import Conventions
+from symtsa.language.claims.vocabulary import Vocabulary
+from symtsa.language.models.reader import read_system
 from symtsa.notation import build
-from symtsa.notation.reader import read
+from symtsa.notation.read.reader import read
 from symtsa.notation.tree import Cases, Group, Logic, Name, Node, Number, Property, Relation, Sub, walk
 from symtsa.notation.vocabulary import INDICES, LISTS, RANGE_WORDS
+from symtsa.quantities.meaning import ModelEvaluator, Notes
+from symtsa.quantities.query import quantities_in
+from symtsa.quantities.setting import Setting
 
 OTHERWISE = Property("otherwise")
 _RANGE_LETTERS = INDICES | {"integers", "naturals", "infty"}
@@ -40,8 +40,8 @@ class Ask:
         return vocabulary_of(self.setting, self.definitions)
 
     @cached_property
-    def meaning(self) -> Meaning:
-        return Meaning(self.setting, Notes())
+    def evaluator(self) -> ModelEvaluator:
+        return ModelEvaluator(self.setting, Notes())
 
     @cached_property
     def target(self) -> Node:

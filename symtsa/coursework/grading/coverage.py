@@ -3,8 +3,15 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from symtsa.checking.plan import plan
-from symtsa.checking.ranges import Piece, freed_indices, index_letters, natural_range, pieces_of, within_natural
+from symtsa.checking.proof.plan import plan
+from symtsa.checking.proof.ranges import (
+    IndexSet,
+    freed_indices,
+    index_letters,
+    natural_range,
+    pieces_of,
+    within_natural,
+)
 from symtsa.coursework.grading.asking import Ask
 from symtsa.notation.build import ZERO
 from symtsa.notation.tree import Name, Node
@@ -14,18 +21,18 @@ Ranges = tuple[Node, ...]
 
 def first_index(ask: Ask, inside: Ranges = (), outside: Iterable[Ranges] = ()) -> Mapping[str, int] | None:
     """The asked indices nearest to zero that are `inside` one range and `outside` others, or None if none is."""
-    meaning, indices = ask.meaning, index_letters(ask.target)
+    evaluator, indices = ask.evaluator, index_letters(ask.target)
 
-    def pieces(ranges: Iterable[Node]) -> list[Piece]:
-        return pieces_of(meaning, tuple(map(ask.bind, ranges)), indices)
+    def pieces(ranges: Iterable[Node]) -> list[IndexSet]:
+        return pieces_of(evaluator, tuple(map(ask.bind, ranges)), indices)
 
     asked = tuple(filter(ask.is_range, ask.qualifiers))
-    natural = natural_range(meaning, ask.target, indices, {})
+    natural = natural_range(evaluator, ask.target, indices, {})
     freed = freed_indices(tuple(map(ask.bind, asked)), pieces(asked), indices)
     natural = replace(natural, usual=tuple(value for value in natural.usual if not value.variables & freed))
-    others = Piece(excluded=tuple(piece for ranges in outside for piece in pieces(ranges)))
+    others = IndexSet(excluded=tuple(piece for ranges in outside for piece in pieces(ranges)))
     plans = (
-        plan(meaning, Name(indices[0]) if indices else ZERO, indices, within_natural(piece & others, natural), {})
+        plan(evaluator, Name(indices[0]) if indices else ZERO, indices, within_natural(piece & others, natural), {})
         for piece in pieces((*asked, *inside))
     )
     points = (point.indices for found in plans for point in found.points)
@@ -35,4 +42,4 @@ def first_index(ask: Ask, inside: Ranges = (), outside: Iterable[Ranges] = ()) -
 def states_start(ask: Ask, ranges: Ranges) -> bool:
     """Whether a range says how far down it goes. `k ≠ 12` leaves that to the question."""
     bound, indices = tuple(map(ask.bind, ranges)), index_letters(ask.target)
-    return bool(freed_indices(bound, pieces_of(ask.meaning, bound, indices), indices))
+    return bool(freed_indices(bound, pieces_of(ask.evaluator, bound, indices), indices))

@@ -2,14 +2,14 @@
 
 from fractions import Fraction
 
-from symtsa.algebra.scalar import variable
-from symtsa.checking.quantities import Quantity, quantities_in
-from symtsa.checking.ranges import free_letters
+from symtsa.algebra.numbers.scalar import variable
+from symtsa.checking.proof.ranges import free_letters
 from symtsa.coursework.grading.asking import Ask, letters_of
 from symtsa.coursework.grading.marks import CORRECT, RESTATED, Mark, flagged
 from symtsa.evaluation.ellipsis import GEOMETRIC
 from symtsa.notation import build
 from symtsa.notation.tree import Add, Big, Call, Group, Neg, Node, Number, Relation, map_children, walk
+from symtsa.quantities.query import Query, quantities_in
 
 
 def unfinished(ask: Ask, value: Node) -> Mark | None:
@@ -18,13 +18,13 @@ def unfinished(ask: Ask, value: Node) -> Mark | None:
     if bound == ask.target:
         return RESTATED
     left = [found for found in quantities_in(bound) if not _may_stay(ask, found)]
-    moving = set(ask.letters) - {ask.meaning.time} or set(ask.letters)
+    moving = set(ask.letters) - {ask.evaluator.time} or set(ask.letters)
     if any(_restates(ask, found, moving) for found in left):
         return RESTATED
     if left:
         return flagged("it is true, but it leaves another quantity to be worked out")
     has_variables = any(found.kind in ("series", "operator") for found in quantities_in(bound))
-    sums_are_usual = has_variables or (isinstance(ask.target, Quantity) and ask.target.kind in ("mse", "function"))
+    sums_are_usual = has_variables or (isinstance(ask.target, Query) and ask.target.kind in ("mse", "function"))
     if not sums_are_usual and any(isinstance(node, Big) or _is_dotted(node) for node in walk(bound)):
         return flagged("it is true, but it leaves a sum or a limit to be worked out")
     return None
@@ -34,17 +34,17 @@ def _is_dotted(node: Node) -> bool:
     return isinstance(node, Call) and node.head == GEOMETRIC
 
 
-def _may_stay(ask: Ask, found: Quantity) -> bool:
+def _may_stay(ask: Ask, found: Query) -> bool:
     """Parameters may, and so may the values in which a forecast or a representation has to be written."""
     target, system = ask.target, ask.setting.system
     if found.kind == "operator":
         return any(asked.kind in ("operator", "function") for asked in quantities_in(target))
     if found.kind != "series":
         return found.kind in ("parameter", "entry")
-    if isinstance(target, Quantity) and target.kind == "forecast":
+    if isinstance(target, Query) and target.kind == "forecast":
         gap = Add((found.arguments[0], Neg(target.arguments[1])))
         letters = set(free_letters(gap))
-        lead = ask.meaning.scalar(gap, {letter: variable(letter) for letter in letters})
+        lead = ask.evaluator.scalar(gap, {letter: variable(letter) for letter in letters})
         is_past = int(lead) <= 0 if lead.is_integer else not lead.variables & set(ask.letters)
         return is_past and not (system.given and not letters_of(target)) and system.origin is None
     if not letters_of(found) and ask.letters:
@@ -52,9 +52,9 @@ def _may_stay(ask: Ask, found: Quantity) -> bool:
     return all(found.name != asked.name for asked in quantities_in(target))
 
 
-def _restates(ask: Ask, found: Quantity, moving: set[str]) -> bool:
+def _restates(ask: Ask, found: Query, moving: set[str]) -> bool:
     """Whether what is left is as unknown as the question. γ_0 in a formula for γ_k, or the mean, is less so."""
-    is_forecast = isinstance(ask.target, Quantity) and ask.target.kind == "forecast"
+    is_forecast = isinstance(ask.target, Query) and ask.target.kind == "forecast"
     if found.kind in ("coefficient", "operator") or (is_forecast and found.kind != "forecast"):
         return False
     return not moving or bool(moving & set(letters_of(found)))

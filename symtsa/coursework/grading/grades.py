@@ -9,7 +9,7 @@ from io import StringIO
 
 from symtsa.coursework.grading.marks import Mark
 from symtsa.coursework.grading.problems import Problem
-from symtsa.notation.ascii import in_ascii
+from symtsa.notation.write.ascii import in_ascii
 
 BLANK = Mark("blank")
 

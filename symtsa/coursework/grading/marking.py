@@ -3,9 +3,8 @@
 import re
 from dataclasses import replace
 
-from symtsa.checking.properties import has_property
-from symtsa.checking.quantities import Quantity, quantities_in
-from symtsa.checking.root_lists import listed_values
+from symtsa.checking.statements.properties import has_property
+from symtsa.checking.statements.root_lists import listed_values
 from symtsa.coursework.grading.asking import Ask, ask_of, clauses
 from symtsa.coursework.grading.finish import precision
 from symtsa.coursework.grading.marks import CORRECT, RESTATED, Mark, another_quantity, flagged, worst
@@ -13,10 +12,11 @@ from symtsa.coursework.grading.problems import Problem
 from symtsa.coursework.grading.statements import Statement, read_answer, statements_of
 from symtsa.coursework.grading.values import mark_value
 from symtsa.errors import InputError, SymtsaError
-from symtsa.notation.reader import read
+from symtsa.notation.read.reader import read
 from symtsa.notation.tree import Group, Logic, Name, Node, Property, Relation, Sub
-from symtsa.notation.unicode import unicode
 from symtsa.notation.vocabulary import LISTS, ROOT_LETTERS
+from symtsa.notation.write.unicode import unicode
+from symtsa.quantities.query import Query, quantities_in
 
 _YES_OR_NO = re.compile(r"(?:(yes|true)|no|false)\s*(?:[,.;:!]|$)(.*)", re.IGNORECASE | re.DOTALL)
 _KINDRED = frozenset(["causal", "stationary", "stable"])
@@ -66,7 +66,7 @@ def _roots(ask: Ask, parts: list[Node], digits: int | None) -> Mark:
         if has_property(part) or not set(operators) <= {"=", "approx", "in"}:
             return flagged("it says more than what the roots are")
         names = [name for member in members[:-1] for name in _root_names(member)]
-        if operators and not names and isinstance(ask.bind(members[0]), Quantity | Name | Sub):
+        if operators and not names and isinstance(ask.bind(members[0]), Query | Name | Sub):
             return flagged(f"{unicode(members[0])} was not recognised as a name for the roots")
         words |= {name for name in names if isinstance(name, Name) and name.text in LISTS}
         listed = listed_values(members[-1])

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import permutations
 
-from symtsa.algebra.elementary import substitute
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.scalar import Scalar, variable
-from symtsa.checking.quantities import TOPICS, Kind, Quantity, quantities_in, quantity
+from symtsa.algebra.numbers.elementary import substitute
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import Scalar, variable
 from symtsa.coursework.grading.asking import Ask, letters_of
 from symtsa.notation import build
 from symtsa.notation.tree import Add, Group, Name, Neg, Node, map_children
+from symtsa.quantities.query import TOPICS, Kind, Query, quantities_in, quantity
 
 _LAGGED: dict[Kind, Kind] = {"Cov": "acvf", "Corr": "acf"}
 _MOST_LETTERS = 3
@@ -25,14 +25,14 @@ class Match:
 
 
 @dataclass(frozen=True)
-class _Outline:
+class _Skeleton:
     """A bound tree with its indices taken out, so that they can be compared as values."""
 
     shape: Node
     indices: tuple[Scalar, ...]
 
 
-def _outline(ask: Ask, bound: Node) -> _Outline:
+def _outline(ask: Ask, bound: Node) -> _Skeleton:
     indices: list[Scalar] = []
     bindings = {letter: variable(letter) for letter in letters_of(bound)}
 
@@ -40,30 +40,30 @@ def _outline(ask: Ask, bound: Node) -> _Outline:
         match node:
             case Group((inner,)):
                 return hollowed(inner)
-            case Quantity(
+            case Query(
                 kind="Cov" | "Corr" as kind,
-                arguments=(Quantity(kind="series") as first, Quantity(kind="series") as second),
+                arguments=(Query(kind="series") as first, Query(kind="series") as second),
             ) if ask.setting.is_steady and first.name == second.name and first.name in ask.setting.system.series:
                 lag = Add((first.arguments[0], Neg(second.arguments[0])))
                 return hollowed(quantity(_LAGGED[kind], first.name, lag))
-            case Quantity(arguments=arguments):
+            case Query(arguments=arguments):
                 return replace(node, arguments=tuple(hollowed(a) if quantities_in(a) else index(a) for a in arguments))
         return map_children(node, hollowed)
 
     def index(node: Node) -> Node:
-        indices.append(ask.meaning.scalar(node, bindings))
+        indices.append(ask.evaluator.scalar(node, bindings))
         return build.ZERO
 
-    return _Outline(hollowed(bound), tuple(indices))
+    return _Skeleton(hollowed(bound), tuple(indices))
 
 
-def _letters(outline: _Outline) -> list[str]:
+def _letters(outline: _Skeleton) -> list[str]:
     return sorted(frozenset().union(*(index.variables for index in outline.indices)))
 
 
-def _gaps(asked: _Outline, given: _Outline) -> Iterator[tuple[dict[str, str], list[Scalar]]]:
+def _gaps(asked: _Skeleton, given: _Skeleton) -> Iterator[tuple[dict[str, str], list[Scalar]]]:
     """For each renaming of the answer's own letters, the differences of the indices. Autocovariances are even."""
-    is_even = isinstance(asked.shape, Quantity) and asked.shape.kind in _LAGGED.values()
+    is_even = isinstance(asked.shape, Query) and asked.shape.kind in _LAGGED.values()
     own, theirs = _letters(given), _letters(asked)
     strangers = [letter for letter in own if letter not in theirs]
     for chosen in permutations([letter for letter in theirs if letter not in own][:_MOST_LETTERS], len(strangers)):
@@ -92,20 +92,20 @@ def match(ask: Ask, bound: Node) -> Match | None:
 
 def is_another(ask: Ask, bound: Node) -> bool:
     """Whether a quantity that does not `match` is certainly not the asked one, whatever their values."""
-    if not isinstance(bound, Quantity) or bound.kind not in TOPICS or not isinstance(ask.target, Quantity):
+    if not isinstance(bound, Query) or bound.kind not in TOPICS or not isinstance(ask.target, Query):
         return False
     moments = (side.arguments[0] for side in (bound, ask.target) if side.kind == "E")
-    if not all(isinstance(inner, Quantity) for inner in moments):
+    if not all(isinstance(inner, Query) for inner in moments):
         return False
     asked, given = _outline(ask, ask.target), _outline(ask, bound)
     if asked.shape == given.shape:
         # A formula for ρ_{k+1} may be meant as one for ρ_k, so only a fixed lag or horizon is surely another.
-        is_fixed = set(_letters(asked)) <= ({ask.meaning.time} if bound.kind == "forecast" else set())
+        is_fixed = set(_letters(asked)) <= ({ask.evaluator.time} if bound.kind == "forecast" else set())
         return is_fixed and all((a - b).is_number for a, b in zip(asked.indices, given.indices, strict=True))
     # The variance of a forecast error and the long-run forecast are moments too, and Y_t may be a loose Ŷ_t.
     related = ({"forecast", "acvf"}, {"forecast", "psi"}, {"sample-mean", "acvf"}, {"bartlett", "acvf"})
     topics = {TOPICS[bound.kind], TOPICS.get(ask.target.kind)}
-    is_plain = all(isinstance(shape, Quantity) and not shape.kind[0].isupper() for shape in (asked.shape, given.shape))
+    is_plain = all(isinstance(shape, Query) and not shape.kind[0].isupper() for shape in (asked.shape, given.shape))
     if len(topics) == 1:
         return is_plain and bound.kind == ask.target.kind
     return topics not in related or (is_plain and "series" not in (bound.kind, ask.target.kind))

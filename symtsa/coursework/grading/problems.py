@@ -7,8 +7,8 @@ from typing import Any
 
 from symtsa.coursework.grading.asking import ask_of
 from symtsa.errors import InputError, SymtsaError
+from symtsa.families.model.conventions import Conventions, conventions_of
 from symtsa.files import FilePath, read_text
-from symtsa.models.conventions import Conventions, conventions_of
 
 _KEYS = ("model", "ask", "points", "digits")
 _RESERVED = ("student", "total", "review")

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 
 from symtsa.checking.check import Definitions
-from symtsa.checking.quantities import SYMBOLS, Quantity, quantities_in
 from symtsa.coursework.grading.asking import Ask, clauses
 from symtsa.errors import InputError
-from symtsa.notation.reader import read
+from symtsa.notation.read.reader import read
 from symtsa.notation.tree import Cases, Comparison, Logic, Name, Node, Property, Relation, Sub, walk
 from symtsa.notation.vocabulary import INDICES
+from symtsa.quantities.query import SYMBOLS, Query, quantities_in
 
 _OPENING = "0 = "
 """Put before an answer, it makes a bare right-hand side read just as it would in a whole claim."""
@@ -37,7 +37,7 @@ class Statement:
         first = self.members[0]
         if len(self.members) == 1:
             return True
-        return not isinstance(ask.bind(first), Quantity | Name | Sub) and ask.is_known(first, ask.letters)
+        return not isinstance(ask.bind(first), Query | Name | Sub) and ask.is_known(first, ask.letters)
 
 
 def read_answer(text: str, subject: Node) -> list[Node]:
@@ -87,7 +87,7 @@ def _is_condition(ask: Ask, part: Node) -> bool:
     if not isinstance(part, Relation) or (isinstance(part.operands[0], Name) and part.operands[0] == ask.subject):
         return False
     found = quantities_in(ask.bind(part.operands[0] if part.operators[0] == "=" else part))
-    is_about_value = part.operators[0] == "=" and not isinstance(ask.bind(part.operands[0]), Quantity)
+    is_about_value = part.operators[0] == "=" and not isinstance(ask.bind(part.operands[0]), Query)
     return bool(found) and all(each.kind in SYMBOLS for each in found) and not is_about_value
 
 

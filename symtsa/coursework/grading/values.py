@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from symtsa.checking.quantities import Quantity
-from symtsa.checking.root_lists import listed_values
+from symtsa.checking.statements.root_lists import listed_values
 from symtsa.coursework.grading.asking import OTHERWISE, Ask, clauses
 from symtsa.coursework.grading.coverage import Ranges, first_index, states_start
 from symtsa.coursework.grading.finish import precision, unfinished
@@ -14,12 +13,13 @@ from symtsa.coursework.grading.statements import Statement
 from symtsa.errors import UndecidedError
 from symtsa.notation import build
 from symtsa.notation.tree import Cases, Comparison, Group, Name, Node, Number, Relation, substitute, walk
-from symtsa.notation.unicode import unicode
 from symtsa.notation.vocabulary import INDICES
+from symtsa.notation.write.unicode import unicode
+from symtsa.quantities.query import Query
 
 
 @dataclass(frozen=True)
-class _Row:
+class _Stated:
     """What an answer says the asked quantity is on one range, in the question's letters."""
 
     members: tuple[tuple[Comparison, Node], ...]
@@ -56,11 +56,11 @@ def mark_value(ask: Ask, statements: list[Statement], digits: int | None) -> tup
     return mark, others
 
 
-def _scope(row: _Row, stated: list[Ranges]) -> tuple[Ranges, list[Ranges]]:
+def _scope(row: _Stated, stated: list[Ranges]) -> tuple[Ranges, list[Ranges]]:
     return ((), stated) if row.is_rest else (row.ranges, [])
 
 
-def _rows(ask: Ask, statement: Statement) -> Iterator[_Row]:
+def _rows(ask: Ask, statement: Statement) -> Iterator[_Stated]:
     """The rows that a statement gives of the asked quantity. One about something else has none."""
     if not statement.is_equation:
         return
@@ -80,13 +80,13 @@ def _rows(ask: Ask, statement: Statement) -> Iterator[_Row]:
             raise UndecidedError("its two sides use different letters for the index")
         renamed = tuple((operator, substitute(member, each.renaming)) for operator, member in members)
         ranges = each.place or tuple(substitute(clause, each.renaming) for clause in statement.ranges)
-        yield from _split(ask, _Row(renamed, ranges, statement.conditions))
+        yield from _split(ask, _Stated(renamed, ranges, statement.conditions))
 
 
 def _matches(ask: Ask, member: Node) -> list[Match]:
     if any(isinstance(inner, Cases) for inner in walk(member)) or not ask.is_known(member):
         return []
-    spellings = listed_values(member) if isinstance(ask.bind(member), Quantity) else [member]
+    spellings = listed_values(member) if isinstance(ask.bind(member), Query) else [member]
     return list(filter(None, (match(ask, ask.bind(spelling)) for spelling in spellings)))
 
 
@@ -95,11 +95,11 @@ def _bare_match(ask: Ask, statement: Statement) -> Match:
     bound = Group(tuple(map(ask.bind, (*statement.members, *statement.ranges))))
     used = {node.text for node in ask.vocabulary.unknown(bound, frozenset()) if isinstance(node, Name)}
     own, lacking = (used & INDICES) - set(ask.letters), set(ask.letters) - used
-    lacking = lacking - {ask.meaning.time} or lacking
+    lacking = lacking - {ask.evaluator.time} or lacking
     return Match({Name(own.pop()): Name(lacking.pop())} if len(own) == len(lacking) == 1 else {})
 
 
-def _split(ask: Ask, row: _Row) -> Iterator[_Row]:
+def _split(ask: Ask, row: _Stated) -> Iterator[_Stated]:
     """One row for each of the `cases` in the final formula, or for each value of a list such as 0.5, 0.25."""
     if not row.members:
         yield row
@@ -119,14 +119,14 @@ def _split(ask: Ask, row: _Row) -> Iterator[_Row]:
                 case Relation((Name() as letter, Group(places, "")), ("=",)) if len(places) == len(last.items):
                     if all(isinstance(place, Number) for place in places):
                         pairs = zip(places, last.items, strict=True)
-                        yield from (_Row(((operator, v),), (build.equal(letter, n),), ()) for n, v in pairs)
+                        yield from (_Stated(((operator, v),), (build.equal(letter, n),), ()) for n, v in pairs)
                         return
         raise UndecidedError("it lists several values where one formula was asked for")
     else:
         yield row
 
 
-def _marked(ask: Ask, row: _Row, stated: list[Ranges], digits: int | None) -> Mark:
+def _marked(ask: Ask, row: _Stated, stated: list[Ranges], digits: int | None) -> Mark:
     """The last finished formula is the answer, and the rest of its chain must not contradict it."""
     ranges = () if row.is_rest else row.ranges
 
@@ -158,7 +158,7 @@ def _marked(ask: Ask, row: _Row, stated: list[Ranges], digits: int | None) -> Ma
     return CORRECT if CORRECT in graded else graded[-1]
 
 
-def _overclaims(ask: Ask, row: _Row) -> bool:
+def _overclaims(ask: Ask, row: _Stated) -> bool:
     if row.is_rest or not row.members or row.ranges == ask.qualifiers or not states_start(ask, row.ranges):
         return False
     operator, value = row.members[-1]

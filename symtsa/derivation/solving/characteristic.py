@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 
-from symtsa.algebra import balls
-from symtsa.algebra.conditions import Condition
-from symtsa.algebra.elementary import absolute as modulus
-from symtsa.algebra.location import all_outside
-from symtsa.algebra.polynomial import UNIT, Polynomial
-from symtsa.algebra.scalar import ONE, Scalar
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers import balls
+from symtsa.algebra.numbers.elementary import absolute as modulus
+from symtsa.algebra.numbers.polynomial import UNIT, Polynomial
+from symtsa.algebra.numbers.scalar import ONE, Scalar
+from symtsa.algebra.regions.conditions import Condition
+from symtsa.algebra.regions.location import all_outside
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.derivation.equation import Equation
 from symtsa.derivation.prose import Sentence, say
 from symtsa.derivation.solving.root_names import MOST_LISTED, Roots, is_named

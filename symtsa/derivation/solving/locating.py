@@ -1,9 +1,9 @@
 """Sentences on where the AR roots lie, and on how fast a sequence that follows them dies out."""
 
-from symtsa.algebra.elementary import absolute, maximum, power
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.roots import decay_rate
-from symtsa.algebra.scalar import ONE, Scalar
+from symtsa.algebra.numbers.elementary import absolute, maximum, power
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import ONE, Scalar
+from symtsa.algebra.regions.roots import decay_rate
 from symtsa.derivation.equation import Equation
 from symtsa.derivation.prose import Sentence, listing, mention, say, sentences
 from symtsa.derivation.solving.root_names import MOST_LISTED, Roots, is_named

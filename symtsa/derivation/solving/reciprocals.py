@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from symtsa.algebra.elementary import lone_generator, substitute
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.scalar import Scalar, variable
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.elementary import lone_generator, substitute
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import Scalar, variable
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.derivation.prose import listing, mention, say
 from symtsa.derivation.solving.root_names import MOST_LISTED, Roots
 from symtsa.derivation.steps import Step, step

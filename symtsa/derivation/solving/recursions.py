@@ -1,16 +1,16 @@
 """Solving the AR recursion by its roots, and matching the start values."""
 
-from symtsa.algebra.closed_form import Geometric, Oscillation
-from symtsa.algebra.elementary import PI
-from symtsa.algebra.scalar import scalar
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.elementary import PI
+from symtsa.algebra.numbers.scalar import scalar
+from symtsa.algebra.sequences.closed_form import Geometric, Oscillation
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.derivation.prose import Labelled, Sentence, listing, say
 from symtsa.derivation.solving.solutions import Solution
 from symtsa.derivation.steps import Step, step
 from symtsa.derivation.writing.lines import from_on
 from symtsa.derivation.writing.values import is_long
 from symtsa.notation import build
-from symtsa.notation.rounding import rounded
+from symtsa.notation.write.rounding import rounded
 
 _MOST_MATCHED = 4
 

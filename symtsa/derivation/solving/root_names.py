@@ -3,20 +3,20 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from symtsa.algebra import balls
-from symtsa.algebra.conditions import compare
-from symtsa.algebra.elementary import PI, absolute, complex_parts
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.roots import discriminant_sign, factors_on, polar, roots
-from symtsa.algebra.scalar import ONE, Scalar
+from symtsa.algebra.numbers import balls
+from symtsa.algebra.numbers.elementary import PI, absolute, complex_parts
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import ONE, Scalar
+from symtsa.algebra.regions.conditions import compare
+from symtsa.algebra.regions.roots import discriminant_sign, factors_on, polar, roots
 from symtsa.derivation.equation import Equation
 from symtsa.derivation.steps import Definition
 from symtsa.derivation.writing import symbols
 from symtsa.derivation.writing.lines import packed
 from symtsa.derivation.writing.values import against_one, evaluated, is_long
 from symtsa.notation import build
-from symtsa.notation.layout import Style
 from symtsa.notation.tree import Name, Node
+from symtsa.notation.write.layout import Style
 
 MOST_LISTED = 16
 """The roots of a polynomial of a higher degree are not listed."""

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from symtsa.algebra.closed_form import ClosedForm, Geometric, Mode, Oscillation, Piece, RootSum, closed_form
-from symtsa.algebra.elementary import PI
-from symtsa.algebra.polynomial import UNIT, Polynomial
-from symtsa.algebra.scalar import ONE, Scalar
-from symtsa.algebra.sequence import Sequence
-from symtsa.algebra.two_sided import TwoSided
+from symtsa.algebra.numbers.elementary import PI
+from symtsa.algebra.numbers.polynomial import UNIT, Polynomial
+from symtsa.algebra.numbers.scalar import ONE, Scalar
+from symtsa.algebra.sequences.closed_form import ClosedForm, Geometric, Mode, Oscillation, Piece, RootSum, closed_form
+from symtsa.algebra.sequences.sequence import Sequence
+from symtsa.algebra.sequences.two_sided import TwoSided
 from symtsa.derivation.equation import Equation
 from symtsa.derivation.prose import say
 from symtsa.derivation.solving.reciprocals import by_reciprocals, lettered, naming_all, naming_pair, residue
@@ -21,10 +21,11 @@ from symtsa.derivation.steps import Definition, Step, step
 from symtsa.derivation.writing.lines import from_on, packed, recursion
 from symtsa.derivation.writing.symbols import Symbol
 from symtsa.derivation.writing.values import evaluated, is_long
-from symtsa.notation import build, layout
-from symtsa.notation.closed_forms import sum_of_modes
-from symtsa.notation.layout import Style
+from symtsa.notation import build
 from symtsa.notation.tree import Cases, Name, Node, Number, walk
+from symtsa.notation.write import layout
+from symtsa.notation.write.closed_forms import sum_of_modes
+from symtsa.notation.write.layout import Style
 
 LONGEST_START = 24
 """A symbolic start value with more terms than this is not printed."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from symtsa.algebra.conditions import all_of, compare
-from symtsa.algebra.scalar import ONE, Scalar, variable
+from symtsa.algebra.numbers.scalar import ONE, Scalar, variable
+from symtsa.algebra.regions.conditions import all_of, compare
 from symtsa.analysis.forcing import at_time
 from symtsa.analysis.summation import FirstOrder
 from symtsa.derivation.formulas import integer, paths_of

@@ -1,18 +1,19 @@
 """The choice between a formula and the recursion that it solves, by which of them a reader can take in."""
 
-from symtsa.algebra.closed_form import closed_form
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.roots import discriminant_sign
-from symtsa.algebra.scalar import Scalar
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.algebra.regions.roots import discriminant_sign
+from symtsa.algebra.sequences.closed_form import closed_form
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.derivation.subject import Subject
 from symtsa.derivation.writing.lines import equalities
 from symtsa.derivation.writing.values import evaluated, is_long
-from symtsa.notation import build, layout
-from symtsa.notation.closed_forms import Row
-from symtsa.notation.latex import PAGE_WIDTH, latex
+from symtsa.notation import build
 from symtsa.notation.tree import Call, Div, Mul, Name, Neg, Node, walk
-from symtsa.notation.widths import width
+from symtsa.notation.write import layout
+from symtsa.notation.write.closed_forms import Row
+from symtsa.notation.write.latex import PAGE_WIDTH, latex
+from symtsa.notation.write.widths import width
 
 _MOST_TERMS = 40
 _MOST_MODES = 4

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterable
 
-from symtsa.algebra.closed_form import ClosedForm
-from symtsa.algebra.conditions import Condition
-from symtsa.algebra.polynomial import Polynomial
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.regions.conditions import Condition
+from symtsa.algebra.sequences.closed_form import ClosedForm
 from symtsa.derivation.subject import Subject
-from symtsa.notation import build, layout
+from symtsa.notation import build
 from symtsa.notation.build import Part
-from symtsa.notation.latex import PAGE_WIDTH, latex
 from symtsa.notation.tree import Logic, Node, Property
-from symtsa.notation.widths import width
+from symtsa.notation.write import layout
+from symtsa.notation.write.latex import PAGE_WIDTH, latex
+from symtsa.notation.write.widths import width
 
 _GAP = 24.0
 

@@ -2,14 +2,15 @@
 
 from typing import Literal
 
-from symtsa.algebra.field import Generator
-from symtsa.algebra.scalar import ONE, Scalar
+from symtsa.algebra.numbers.field import Generator
+from symtsa.algebra.numbers.scalar import ONE, Scalar
 from symtsa.derivation.subject import Subject
 from symtsa.derivation.writing.lines import equalities
-from symtsa.notation import build, layout
+from symtsa.notation import build
 from symtsa.notation.build import Part
-from symtsa.notation.rounding import rounded
 from symtsa.notation.tree import Add, Group, Mul, Name, Neg, Node, Number, Relation, walk
+from symtsa.notation.write import layout
+from symtsa.notation.write.rounding import rounded
 
 _LONGEST_BITS = 34
 """An exact number with more than ten digits above or below the line is given as a decimal."""

@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from symtsa.algebra import balls
-from symtsa.algebra.form import Form
-from symtsa.algebra.polynomial import Polynomial
+from symtsa.algebra.numbers import balls
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.sequences.form import Form
+from symtsa.api.numeric import real
+from symtsa.api.simulation import sample_path, times_of
 from symtsa.errors import DoesNotExistError
-from symtsa.models.conventions import Conventions
-from symtsa.models.processes.process import Process
-from symtsa.models.processes.steady import Steady
-from symtsa.models.public.numeric import real
-from symtsa.models.public.simulation import sample_path, times_of
-from symtsa.models.system import System
+from symtsa.families.model.conventions import Conventions
+from symtsa.families.model.system import System
+from symtsa.families.process import Process
+from symtsa.families.steady.steady import Steady
 from symtsa.notation.names import symbol_node
-from symtsa.notation.unicode import unicode
+from symtsa.notation.write.unicode import unicode
 from symtsa.reports.plots.look import BLUE, COLOURS, FAINT, GREY, INK, RED, furnish, legend, stems
 
 TITLES = {
@@ -37,7 +37,7 @@ _FARTHEST_ROOT = 6
 
 
 @dataclass(frozen=True)
-class View:
+class Canvas:
     """A numeric process, and how much of it to draw."""
 
     process: Process
@@ -58,7 +58,7 @@ def label(name: str) -> str:
     return unicode(symbol_node(name))
 
 
-def path(axes: Any, view: View) -> None:
+def path(axes: Any, view: Canvas) -> None:
     times = times_of(view.process, view.length)
     values = sample_path(view.process, view.names, times, view.seed)
     for place, name in enumerate(view.names):
@@ -76,17 +76,17 @@ def correlations(axes: Any, title: str, lags: range, values: list[float]) -> Non
     furnish(axes, title, "lag k", whole=True)
 
 
-def acf(axes: Any, view: View) -> None:
+def acf(axes: Any, view: Canvas) -> None:
     lags, found = range(view.lags + 1), view.steady.correlations()
     correlations(axes, TITLES["acf"], lags, [real(found[lag]) for lag in lags])
 
 
-def pacf(axes: Any, view: View) -> None:
+def pacf(axes: Any, view: Canvas) -> None:
     lags = range(1, view.lags + 1)
     correlations(axes, TITLES["pacf"], lags, [real(view.steady.pacf(None, lag)) for lag in lags])
 
 
-def psi(axes: Any, view: View) -> None:
+def psi(axes: Any, view: Canvas) -> None:
     weights = view.steady.psi()
     lags = range(-view.lags if weights.behind else 0, view.lags + 1)
     stems(axes, lags, [real(weights[lag]) for lag in lags])
@@ -98,7 +98,7 @@ def _roots(polynomial: Polynomial) -> list[complex]:
     return [complex(root) for factor, count in parts for root in balls.roots(factor.coefficients) * count]
 
 
-def spectrum(axes: Any, view: View) -> None:
+def spectrum(axes: Any, view: Canvas) -> None:
     view.steady.require_settled(Form.at(view.names[0], 0), "spectral density")
     function = view.steady.spectrum_of()
     # A root near the circle gives a peak that an even grid would step over.
@@ -122,7 +122,7 @@ def spectrum(axes: Any, view: View) -> None:
     furnish(axes, TITLES["spectrum"], "frequency f, in cycles" if in_cycles else "frequency ω, in radians")
 
 
-def roots(axes: Any, view: View) -> None:
+def roots(axes: Any, view: Canvas) -> None:
     """Far roots would shrink the circle to a dot, so they are counted and not drawn."""
     turn = np.exp(1j * np.linspace(0, 2 * np.pi, 361))
     axes.fill(turn.real, turn.imag, facecolor="#f0f3f7", edgecolor=GREY, linewidth=1)

@@ -7,24 +7,24 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from symtsa import limits
-from symtsa.algebra.matrix import Matrix
+from symtsa.algebra.numbers.matrix import Matrix
+from symtsa.api.arguments import whole
+from symtsa.api.constructors import AR
+from symtsa.api.model import Model
+from symtsa.api.numeric import numeric_system, open_scales, real
+from symtsa.api.simulation import observed_series
 from symtsa.errors import DoesNotExistError, InputError, LimitError, UndecidedError
-from symtsa.models.processes.solution import solutions
-from symtsa.models.processes.steady import Steady
-from symtsa.models.processes.vector import VectorProcess
-from symtsa.models.public.arguments import whole
-from symtsa.models.public.constructors import AR
-from symtsa.models.public.model import Model
-from symtsa.models.public.numeric import numeric_system, open_scales, real
-from symtsa.models.public.simulation import observed_series
+from symtsa.families.solution import solutions
+from symtsa.families.steady.steady import Steady
+from symtsa.families.steady.vector import VectorProcess
 from symtsa.reports.plots import panels
 from symtsa.reports.plots.look import BLUE, GREY, Sheet, excuse, furnish, stems
-from symtsa.reports.plots.panels import TITLES, View, label
+from symtsa.reports.plots.panels import TITLES, Canvas, label
 
 SUFFIXES = (".png", ".svg", ".pdf")
 KINDS = (*TITLES, "irf")
 
-_PANELS: dict[str, Callable[[Any, View], None]] = {
+_PANELS: dict[str, Callable[[Any, Canvas], None]] = {
     "path": panels.path,
     "acf": panels.acf,
     "pacf": panels.pacf,
@@ -69,17 +69,17 @@ def plot(model: Model, kind: str | None = None, *, n: int = 200, lags: int | Non
     return figure
 
 
-def _view(model: Model, n: int, lags: int | None, seed: Any) -> View:
+def _view(model: Model, n: int, lags: int | None, seed: Any) -> Canvas:
     system = numeric_system(model, "a plot")
     process = solutions(system)[0]
     if lags is None:
         order = max(process.determinant.degree, process.ma_determinant.degree) if isinstance(process, Steady) else 0
         lags = min(max(_USUAL_LAGS, 2 * order // len(system.own_series) + 4), _MOST_LAGS)
     limits.require(whole(lags, "the number of lags", 1), _MOST_LAGS, "the number of lags")
-    return View(process, observed_series(model), model.conventions, n, lags, seed)
+    return Canvas(process, observed_series(model), model.conventions, n, lags, seed)
 
 
-def _sheet(view: View, title: str) -> Figure:
+def _sheet(view: Canvas, title: str) -> Figure:
     ar = panels.ar2_coefficients(view.process.system, view.process)
     last = "triangle" if ar is not None and ar.degree == 2 else None
     layout: Any = [["path"] * 3, ["acf", "pacf", "psi"], ["spectrum", last or "spectrum", "roots"]]
@@ -95,7 +95,7 @@ def _sheet(view: View, title: str) -> Figure:
     return figure
 
 
-def _grid(view: View, kind: str, title: str) -> Figure:
+def _grid(view: Canvas, kind: str, title: str) -> Figure:
     """A panel for each entry of a matrix that depends on the lag."""
     process, lags = view.process, range(view.lags + 1)
     assert isinstance(process, VectorProcess)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from symtsa.algebra.elementary import lone_generator
+from symtsa.algebra.numbers.elementary import lone_generator
 from symtsa.derivation.equation import Equation
 from symtsa.derivation.prose import mention, say
 from symtsa.derivation.solving.root_names import Roots

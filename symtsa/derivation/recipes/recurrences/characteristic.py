@@ -1,10 +1,10 @@
 """The closed form of a recurrence: a particular solution, plus powers of the characteristic roots."""
 
-from symtsa.algebra.closed_form import ClosedForm, Geometric, Oscillation, closed_form
-from symtsa.algebra.matrix import Matrix
-from symtsa.algebra.polynomial import UNIT
-from symtsa.algebra.scalar import Scalar, scalar
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.matrix import Matrix
+from symtsa.algebra.numbers.polynomial import UNIT
+from symtsa.algebra.numbers.scalar import Scalar, scalar
+from symtsa.algebra.sequences.closed_form import ClosedForm, Geometric, Oscillation, closed_form
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.forcing import at_time
 from symtsa.derivation.outcomes import Indexed
 from symtsa.derivation.prose import Labelled, Sentence, mention, say, sentences

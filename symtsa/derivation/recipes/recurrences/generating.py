@@ -1,15 +1,16 @@
 """The generating function of a recurrence, by multiplying it by x^n and summing."""
 
-from symtsa.algebra.scalar import variable
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.scalar import variable
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.forcing import at_time, sequence_of
 from symtsa.derivation.prose import say
 from symtsa.derivation.recipes.recurrences.linear import Linear
 from symtsa.derivation.steps import Working, step
 from symtsa.derivation.subject import Subject
 from symtsa.derivation.writing.lines import equalities
-from symtsa.notation import build, layout
+from symtsa.notation import build
 from symtsa.notation.tree import Node
+from symtsa.notation.write import layout
 
 
 def by_summation(subject: Subject, *, series: str | None = None) -> Working:

@@ -1,9 +1,9 @@
 """The finite and the infinite geometric series, by subtracting a shifted copy of the sum."""
 
-from symtsa.algebra.closed_form import closed_form
-from symtsa.algebra.conditions import compare
-from symtsa.algebra.elementary import absolute as modulus
-from symtsa.algebra.scalar import ONE, Scalar
+from symtsa.algebra.numbers.elementary import absolute as modulus
+from symtsa.algebra.numbers.scalar import ONE, Scalar
+from symtsa.algebra.regions.conditions import compare
+from symtsa.algebra.sequences.closed_form import closed_form
 from symtsa.analysis.forcing import at_time, modes
 from symtsa.derivation.outcomes import Indexed
 from symtsa.derivation.prose import mention, say

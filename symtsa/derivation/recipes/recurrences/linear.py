@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from symtsa.algebra.scalar import Scalar
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.derivation.options import named_series
 from symtsa.derivation.prose import say
 from symtsa.derivation.solving.characteristic import Characteristic
 from symtsa.derivation.steps import Step, step
 from symtsa.derivation.subject import NotApplicableError, Subject
 from symtsa.derivation.writing.lines import equalities, from_on, lagged
-from symtsa.models.processes.recurrent import Recurrent
+from symtsa.families.recurrences.recurrent import Recurrent
 from symtsa.notation import build
 from symtsa.notation.tree import Name, Node
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from symtsa.algebra.elementary import cos, sin
-from symtsa.algebra.scalar import ZERO, Scalar, variable
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.elementary import cos, sin
+from symtsa.algebra.numbers.scalar import ZERO, Scalar, variable
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis import forcing
 from symtsa.derivation.prose import Sentence, say, sentences
 from symtsa.derivation.recipes.recurrences.linear import Linear

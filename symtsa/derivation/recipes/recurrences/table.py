@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
-from symtsa.algebra.scalar import Scalar, variable
+from symtsa.algebra.numbers.scalar import Scalar, variable
 from symtsa.derivation.subject import Subject
 from symtsa.errors import DoesNotExistError, LimitError
 from symtsa.evaluation.evaluator import Evaluator
-from symtsa.models.processes.deterministic import Deterministic
-from symtsa.models.processes.iterated import Iterated
-from symtsa.models.system import Rule
+from symtsa.families.model.system import Rule
+from symtsa.families.recurrences.deterministic import Deterministic
+from symtsa.families.recurrences.iterated import Iterated
 from symtsa.notation import build
 from symtsa.notation.names import symbol_name
 from symtsa.notation.tree import Add, Call, Name, Node, Number, Sub, map_children, walk
-from symtsa.notation.values import expanded
+from symtsa.notation.write.values import expanded
 
 Indices = tuple[int, ...]
 _LONGEST_TERM = 40

@@ -3,7 +3,7 @@
 from itertools import groupby
 from typing import Any
 
-from symtsa.algebra.scalar import Scalar, scalar, variable
+from symtsa.algebra.numbers.scalar import Scalar, scalar, variable
 from symtsa.derivation.options import counted
 from symtsa.derivation.prose import say
 from symtsa.derivation.recipes.recurrences.table import Indices, Table
@@ -13,12 +13,12 @@ from symtsa.derivation.writing.lines import equalities, from_on, packed
 from symtsa.derivation.writing.values import evaluated
 from symtsa.errors import DoesNotExistError, InputError, UndecidedError
 from symtsa.evaluation.evaluator import Evaluator
-from symtsa.models.processes.iterated import formula_value
+from symtsa.families.recurrences.iterated import formula_value
 from symtsa.notation import build
-from symtsa.notation.calls import with_calls
-from symtsa.notation.latex import latex
-from symtsa.notation.reader import read
+from symtsa.notation.read.calls import with_calls
+from symtsa.notation.read.reader import read
 from symtsa.notation.tree import Cases, Name, Node, Relation, walk
+from symtsa.notation.write.latex import latex
 
 _TERMS, _ROWS, _WORKED, _SEARCHED = 8, 5, 2, 12
 _LONGEST_BITS = 40

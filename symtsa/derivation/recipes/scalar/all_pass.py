@@ -1,8 +1,8 @@
 """Passing to the causal, or causal and invertible, model that the same series satisfies in a new noise."""
 
-from symtsa.algebra.polynomial import Polynomial, product
-from symtsa.algebra.scalar import ZERO
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.polynomial import Polynomial, product
+from symtsa.algebra.numbers.scalar import ZERO
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.forcing import filtered
 from symtsa.derivation.equation import Equation, inverse
 from symtsa.derivation.prose import mention, say

@@ -1,10 +1,10 @@
 """The ARMA form of a sum of processes: one noise in place of several, with the same autocovariances."""
 
-from symtsa.algebra.elementary import sqrt
-from symtsa.algebra.form import Form
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.scalar import ONE, ZERO, Scalar, variable
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.elementary import sqrt
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import ONE, ZERO, Scalar, variable
+from symtsa.algebra.sequences.form import Form
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.arma import Arma, spectral_factor
 from symtsa.analysis.spectrum import squared_modulus
 from symtsa.derivation.equation import Equation

@@ -1,15 +1,15 @@
 """Steps that state what is taken for granted about symbolic coefficients."""
 
-from symtsa.algebra.conditions import TRUE, all_of
-from symtsa.algebra.form import Form
-from symtsa.algebra.location import all_outside
+from symtsa.algebra.regions.conditions import TRUE, all_of
+from symtsa.algebra.regions.location import all_outside
+from symtsa.algebra.sequences.form import Form
 from symtsa.derivation.equation import Equation
 from symtsa.derivation.prose import mention, say
 from symtsa.derivation.steps import Step, step
 from symtsa.derivation.subject import Subject
 from symtsa.errors import DoesNotExistError
-from symtsa.notation.latex import PAGE_WIDTH, latex
-from symtsa.notation.widths import width
+from symtsa.notation.write.latex import PAGE_WIDTH, latex
+from symtsa.notation.write.widths import width
 
 
 def assuming_causal(subject: Subject) -> list[Step]:

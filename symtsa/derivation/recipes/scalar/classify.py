@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from symtsa.algebra.conditions import FALSE, TRUE, Condition, all_of
-from symtsa.algebra.location import count_roots
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.roots import roots
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.regions.conditions import FALSE, TRUE, Condition, all_of
+from symtsa.algebra.regions.location import count_roots
+from symtsa.algebra.regions.roots import roots
 from symtsa.analysis.naming import Orders
 from symtsa.derivation.equation import Equation
 from symtsa.derivation.prose import Sentence, listing, say, sentences
@@ -16,7 +16,7 @@ from symtsa.derivation.subject import Subject
 from symtsa.derivation.writing.lines import statements
 from symtsa.derivation.writing.symbols import gamma
 from symtsa.errors import SymtsaError
-from symtsa.models.processes.process import PropertyName
+from symtsa.families.process import PropertyName
 from symtsa.notation import build
 from symtsa.notation.tree import Group, Logic, Mul, Name, Node, Property, Sub
 

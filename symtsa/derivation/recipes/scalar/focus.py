@@ -6,10 +6,10 @@ from functools import partial
 from inspect import Parameter, signature
 from typing import Any
 
-from symtsa.algebra.form import Form
-from symtsa.algebra.matrix import Matrix
-from symtsa.algebra.polynomial import product
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.matrix import Matrix
+from symtsa.algebra.numbers.polynomial import product
+from symtsa.algebra.sequences.form import Form
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.forcing import filtered
 from symtsa.analysis.spectrum import Filters
 from symtsa.derivation.equation import Equation
@@ -19,8 +19,9 @@ from symtsa.derivation.recipes.scalar.preparation import differences
 from symtsa.derivation.steps import Step, Working, step
 from symtsa.derivation.subject import NotApplicableError, Subject
 from symtsa.errors import DoesNotExistError
-from symtsa.notation import build, layout
+from symtsa.notation import build
 from symtsa.notation.tree import Call, Mul, Name, Node, Sub, map_children
+from symtsa.notation.write import layout
 
 Recipe = Callable[..., Working]
 

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 
-from symtsa.algebra.conditions import all_of, compare
-from symtsa.algebra.form import Form
-from symtsa.algebra.location import all_outside
-from symtsa.algebra.matrix import Matrix
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.scalar import ZERO, Scalar, variable
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.matrix import Matrix
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import ZERO, Scalar, variable
+from symtsa.algebra.regions.conditions import all_of, compare
+from symtsa.algebra.regions.location import all_outside
+from symtsa.algebra.sequences.form import Form
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.arma import Arma
 from symtsa.analysis.forcing import filtered
 from symtsa.derivation.equation import Equation, inverse

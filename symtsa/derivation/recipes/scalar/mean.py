@@ -1,8 +1,8 @@
 """The mean from the intercept or the trend, and the intercept from the mean."""
 
-from symtsa.algebra.polynomial import Polynomial, product
-from symtsa.algebra.scalar import ONE, Scalar, variable
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.polynomial import Polynomial, product
+from symtsa.algebra.numbers.scalar import ONE, Scalar, variable
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.forcing import at_time, filtered
 from symtsa.derivation.equation import Equation
 from symtsa.derivation.prose import say

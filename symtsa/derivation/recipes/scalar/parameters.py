@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from math import gcd
 
-from symtsa.algebra.elementary import lone_generator
-from symtsa.algebra.location import all_outside
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.scalar import ONE, Scalar, total, variable
+from symtsa.algebra.numbers.elementary import lone_generator
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import ONE, Scalar, total, variable
+from symtsa.algebra.regions.location import all_outside
 from symtsa.analysis.identification import filtered_correlations, from_autocorrelations
 from symtsa.analysis.spectrum import squared_modulus
 from symtsa.derivation.equation import Equation
@@ -21,13 +21,13 @@ from symtsa.derivation.writing.symbols import absolute, correlation
 from symtsa.derivation.writing.values import evaluated
 from symtsa.notation import build
 from symtsa.notation.tree import Name, Neg, Node
-from symtsa.notation.values import expanded
+from symtsa.notation.write.values import expanded
 
 _HOW = "state the autocorrelations in the model, as in MA(1); rho_1 = 0.4"
 
 
 @dataclass(frozen=True)
-class _Problem:
+class _Unknowns:
     """The model with its coefficients unknown. Orders and lags count in steps of `period`."""
 
     equation: Equation
@@ -65,7 +65,7 @@ def by_moments(subject: Subject) -> Working:
             "autocorrelations give the coefficients of a causal and invertible model, and this model is not one; "
             "ask for its twin, or leave out the conditions on its parameters"
         )
-    problem = _Problem(equation, dict(record.correlations) if record else {})
+    problem = _Unknowns(equation, dict(record.correlations) if record else {})
     p, q = problem.ar.degree, problem.ma.degree
     if not record and (p + 2 * q > 3 or subject.uses("rho")):
         raise NotApplicableError(f"the general formulas are too long at this order; {_HOW}")
@@ -98,7 +98,7 @@ def _solved(own: Polynomial, found: Polynomial) -> list[tuple[Scalar, Scalar]]:
     return [(-c, -value) if lone_generator(-c) else (c, value) for c, value in pairs]
 
 
-def _autoregressive(problem: _Problem) -> list[Step]:
+def _autoregressive(problem: _Unknowns) -> list[Step]:
     equation, s, q, terms = problem.equation, problem.period, problem.ma.degree, problem.ar.terms[1:]
     lags = range(q + 1, len(problem.given) + 1)
 
@@ -116,7 +116,7 @@ def _autoregressive(problem: _Problem) -> list[Step]:
     return [*steps, step("values", say("Put in the given values:"), *values)]
 
 
-def _moving(problem: _Problem, correlations: list[Scalar], meanings: list[tuple[Name, Node]]) -> list[Step]:
+def _moving(problem: _Unknowns, correlations: list[Scalar], meanings: list[tuple[Name, Node]]) -> list[Step]:
     equation, ma = problem.equation, problem.ma
     moments, filtered = squared_modulus(ma), filtered_correlations(problem.ar, problem.symbols, ma.degree)
     lines = []

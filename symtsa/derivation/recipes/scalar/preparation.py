@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from symtsa.algebra.polynomial import Polynomial, difference, product
-from symtsa.algebra.scalar import ZERO, Scalar
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.polynomial import Polynomial, difference, product
+from symtsa.algebra.numbers.scalar import ZERO, Scalar
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.forcing import filtered
 from symtsa.analysis.naming import Orders
 from symtsa.derivation.equation import Equation
@@ -15,7 +15,7 @@ from symtsa.derivation.subject import Subject
 from symtsa.derivation.writing.symbols import expectation
 from symtsa.derivation.writing.values import evaluated
 from symtsa.errors import DoesNotExistError
-from symtsa.models.system import System
+from symtsa.families.model.system import System
 from symtsa.notation import build
 
 

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Callable
 
-from symtsa.algebra.elementary import absolute as modulus
-from symtsa.algebra.elementary import is_real, power
-from symtsa.algebra.polynomial import Polynomial, product
-from symtsa.algebra.roots import discriminant, factors_on, roots
-from symtsa.algebra.scalar import ONE, Scalar, variable
+from symtsa.algebra.numbers.elementary import absolute as modulus
+from symtsa.algebra.numbers.elementary import is_real, power
+from symtsa.algebra.numbers.polynomial import Polynomial, product
+from symtsa.algebra.numbers.scalar import ONE, Scalar, variable
+from symtsa.algebra.regions.roots import discriminant, factors_on, roots
 from symtsa.derivation.equation import Equation
-from symtsa.derivation.outcomes import Product
+from symtsa.derivation.outcomes import Factored
 from symtsa.derivation.prose import listing, mention, say
 from symtsa.derivation.recipes.scalar.preparation import with_operators
 from symtsa.derivation.solving.root_names import MOST_LISTED, Roots, is_named
@@ -20,8 +20,8 @@ from symtsa.derivation.writing.symbols import absolute
 from symtsa.derivation.writing.values import evaluated, is_long
 from symtsa.errors import DoesNotExistError
 from symtsa.notation import build
-from symtsa.notation.rounding import rounded
 from symtsa.notation.tree import Group, Mul, Name, Node, substitute
+from symtsa.notation.write.rounding import rounded
 
 _MOST_FACTORS = 4
 
@@ -202,7 +202,9 @@ def factorisation(subject: Subject) -> Working:
             else "With rational coefficients, the factors in {} are"
         )
         steps.append(step("factor", say(text, x), real, boxed=True))
-        return Working(title, tuple(steps), _in_factors(equation, parts), Product(tuple(part(point) for part in parts)))
+        return Working(
+            title, tuple(steps), _in_factors(equation, parts), Factored(tuple(part(point) for part in parts))
+        )
     own, order, i = found.equation, p.degree, found.counter
     symbolic = any(part.degree > 2 and part.variables for part in parts)
     rest = [] if symbolic else [*_solving(found, parts), step("roots", say(_method(found, parts)), *found.lines())]
@@ -243,4 +245,4 @@ def factorisation(subject: Subject) -> Working:
         conclusion = build.equal(_known(equation, p), substitute(scaled, {found.root(i): build.sub(Name("z"), i)}))
     else:
         conclusion = _in_factors(equation, parts) if linear is None else build.equal(_known(equation, p), linear)
-    return Working(title, tuple(steps), conclusion, lambda: Product(tuple(1 - point / z for z in found.values)))
+    return Working(title, tuple(steps), conclusion, lambda: Factored(tuple(1 - point / z for z in found.values)))

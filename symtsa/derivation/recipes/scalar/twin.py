@@ -1,7 +1,7 @@
 """The causal and invertible model with the same autocovariances, and its rescaled noise."""
 
-from symtsa.algebra.conditions import Condition, compare
-from symtsa.algebra.elementary import absolute
+from symtsa.algebra.numbers.elementary import absolute
+from symtsa.algebra.regions.conditions import Condition, compare
 from symtsa.derivation.equation import Equation
 from symtsa.derivation.prose import mention, say
 from symtsa.derivation.recipes.scalar.all_pass import needs_twin, twinning, white, with_level

@@ -1,8 +1,8 @@
 """The Wold decomposition: the mean, plus a causal sum of the errors of the one-step forecasts."""
 
-from symtsa.algebra.closed_form import closed_form
-from symtsa.algebra.form import Form
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.sequences.closed_form import closed_form
+from symtsa.algebra.sequences.form import Form
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.forcing import filtered
 from symtsa.derivation.abridging import once
 from symtsa.derivation.equation import Equation, inverse

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from symtsa.algebra.form import Form
+from symtsa.algebra.sequences.form import Form
 from symtsa.derivation.prose import mention, say
 from symtsa.derivation.recipes.varying.superposition import Superposition, is_plain, product
 from symtsa.derivation.solving.characteristic import Characteristic

@@ -1,7 +1,7 @@
 """A finite combination of shocks and random constants, whose coefficients may change with time."""
 
-from symtsa.algebra.form import Form
-from symtsa.algebra.scalar import Scalar, variable
+from symtsa.algebra.numbers.scalar import Scalar, variable
+from symtsa.algebra.sequences.form import Form
 from symtsa.analysis.forcing import at_time
 from symtsa.derivation.prose import say
 from symtsa.derivation.recipes.varying.view import View

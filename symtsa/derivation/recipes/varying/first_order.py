@@ -1,6 +1,6 @@
 """Y_t = φ(t) Y_{t-1} + u_t from a start value, which covers random walks and a started AR(1)."""
 
-from symtsa.algebra.form import Form
+from symtsa.algebra.sequences.form import Form
 from symtsa.derivation.prose import mention, say
 from symtsa.derivation.recipes.varying.view import View
 from symtsa.derivation.solving.telescoping import Telescoping
@@ -8,7 +8,7 @@ from symtsa.derivation.steps import Step, Working, step
 from symtsa.derivation.subject import NotApplicableError, Subject
 from symtsa.derivation.writing.lines import equalities, from_on, statements
 from symtsa.errors import DoesNotExistError
-from symtsa.models.processes.evolution import FirstOrderEvolution
+from symtsa.families.stepwise.evolution import FirstOrderEvolution
 from symtsa.notation import build
 from symtsa.notation.tree import Big, Name, Node
 

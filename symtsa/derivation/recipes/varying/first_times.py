@@ -1,9 +1,9 @@
 """Any process with a start, at its first times: what is left where no formula in time is known."""
 
-from symtsa.algebra.conditions import compare
-from symtsa.algebra.elementary import sqrt
-from symtsa.algebra.form import Form
-from symtsa.algebra.scalar import Scalar
+from symtsa.algebra.numbers.elementary import sqrt
+from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.algebra.regions.conditions import compare
+from symtsa.algebra.sequences.form import Form
 from symtsa.derivation.options import counted
 from symtsa.derivation.prose import say
 from symtsa.derivation.recipes.varying import filters

@@ -1,9 +1,9 @@
 """An autoregression whose coefficients repeat: its stability, and the moments of each season."""
 
-from symtsa.algebra.conditions import TRUE
-from symtsa.algebra.elementary import sqrt
-from symtsa.algebra.form import Form
-from symtsa.algebra.scalar import Scalar
+from symtsa.algebra.numbers.elementary import sqrt
+from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.algebra.regions.conditions import TRUE
+from symtsa.algebra.sequences.form import Form
 from symtsa.derivation.prose import say
 from symtsa.derivation.recipes.varying.view import View
 from symtsa.derivation.steps import Step, Working, step
@@ -12,7 +12,7 @@ from symtsa.derivation.writing.lines import packed, statements, verdict_on
 from symtsa.derivation.writing.symbols import expectation
 from symtsa.derivation.writing.values import evaluated
 from symtsa.errors import DoesNotExistError
-from symtsa.models.processes.periodic import Periodic
+from symtsa.families.stepwise.periodic import Periodic
 from symtsa.notation import build
 from symtsa.notation.tree import Name, Node
 

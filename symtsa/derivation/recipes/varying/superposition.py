@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from symtsa.algebra.closed_form import closed_form
-from symtsa.algebra.form import Form
-from symtsa.algebra.scalar import ZERO, variable
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.scalar import ZERO, variable
+from symtsa.algebra.sequences.closed_form import closed_form
+from symtsa.algebra.sequences.form import Form
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.derivation.prose import say
 from symtsa.derivation.recipes.varying.view import View
 from symtsa.derivation.steps import Step, step
@@ -14,7 +14,7 @@ from symtsa.derivation.subject import NotApplicableError, Subject
 from symtsa.derivation.writing.lines import closed_statement, from_on, packed, recursion
 from symtsa.derivation.writing.symbols import psi
 from symtsa.derivation.writing.values import evaluated
-from symtsa.models.processes.evolution import ConstantEvolution
+from symtsa.families.stepwise.evolution import ConstantEvolution
 from symtsa.notation import build
 from symtsa.notation.tree import Name, Neg, Node
 

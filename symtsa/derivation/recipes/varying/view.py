@@ -5,22 +5,22 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from symtsa.algebra.form import Form
-from symtsa.algebra.scalar import variable
+from symtsa.algebra.numbers.scalar import variable
+from symtsa.algebra.sequences.form import Form
 from symtsa.derivation.formulas import integer, paths_of
 from symtsa.derivation.subject import NotApplicableError, Subject
 from symtsa.derivation.writing.symbols import expectation
 from symtsa.errors import UndecidedError
-from symtsa.models.processes.solution import solutions
-from symtsa.models.processes.started import Started
-from symtsa.models.processes.stepwise import Stepwise
-from symtsa.models.processes.unrolling import Equations
+from symtsa.families.equations import Equations
+from symtsa.families.solution import solutions
+from symtsa.families.stepwise.started import Started
+from symtsa.families.stepwise.stepwise import Stepwise
 from symtsa.notation import build
 from symtsa.notation.names import symbol_node
 from symtsa.notation.tree import Name, Node
 
 if TYPE_CHECKING:
-    from symtsa.models.public.laws import Law
+    from symtsa.api.laws import Law
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ class View(Subject):
         def found() -> Any:
             import sympy
 
-            from symtsa.models.public.laws import law_of
+            from symtsa.api.laws import law_of
 
             law: Law = law_of(self.stepwise, self.name, paths_of(self))
             s, t, zero = integer(self.s.text), integer(self.t.text), sympy.S.Zero

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from symtsa.algebra.form import Form
-from symtsa.algebra.matrix import Matrix
+from symtsa.algebra.numbers.matrix import Matrix
+from symtsa.algebra.sequences.form import Form
 from symtsa.derivation.options import counted
 from symtsa.derivation.prose import mention, say
 from symtsa.derivation.recipes.vectors.form import VectorForm

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from symtsa.algebra.conditions import TRUE
-from symtsa.algebra.matrix import Matrix
-from symtsa.algebra.scalar import Scalar, variable
+from symtsa.algebra.numbers.matrix import Matrix
+from symtsa.algebra.numbers.scalar import Scalar, variable
+from symtsa.algebra.regions.conditions import TRUE
 from symtsa.derivation.prose import listing, mention, say
 from symtsa.derivation.recipes.vectors.matrices import column, showing, written
 from symtsa.derivation.solving.characteristic import Characteristic
@@ -13,7 +13,7 @@ from symtsa.derivation.steps import Definition, Step, step
 from symtsa.derivation.subject import NotApplicableError, Subject, earlier
 from symtsa.errors import DoesNotExistError
 from symtsa.evaluation.values import Grid, as_matrix
-from symtsa.models.processes.vector import VectorProcess
+from symtsa.families.steady.vector import VectorProcess
 from symtsa.notation import build
 from symtsa.notation.names import symbol_name, symbol_node
 from symtsa.notation.tree import Group, Name, Node, Relation, Sub, Transpose, substitute

@@ -3,18 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from symtsa.algebra.matrix import Matrix
-from symtsa.algebra.scalar import Scalar, common_denominator
+from symtsa.algebra.numbers.matrix import Matrix
+from symtsa.algebra.numbers.scalar import Scalar, common_denominator
 from symtsa.derivation.prose import Sentence, say, sentences
 from symtsa.derivation.steps import Definition, Step, step
 from symtsa.derivation.subject import Subject
 from symtsa.derivation.writing.lines import equalities, packed
 from symtsa.derivation.writing.values import evaluated, is_long
 from symtsa.notation import build, tree
-from symtsa.notation.latex import PAGE_WIDTH, latex
-from symtsa.notation.rounding import rounded
 from symtsa.notation.tree import Name, Node
-from symtsa.notation.widths import width
+from symtsa.notation.write.latex import PAGE_WIDTH, latex
+from symtsa.notation.write.rounding import rounded
+from symtsa.notation.write.widths import width
 
 _ROOM = 0.85 * PAGE_WIDTH
 _MOST_COLUMNS = 10
@@ -29,15 +29,15 @@ _LONGEST_ROW = 24
 
 def written(subject: Subject, matrix: Matrix) -> Node:
     """The exact entries."""
-    return tree.Matrix(tuple(tuple(map(subject.value, row)) for row in matrix.rows))
+    return tree.Array(tuple(tuple(map(subject.value, row)) for row in matrix.rows))
 
 
 def column(items: Iterable[Node]) -> Node:
-    return tree.Matrix(tuple((item,) for item in items))
+    return tree.Array(tuple((item,) for item in items))
 
 
 def fits(formula: Node) -> bool:
-    narrow = all(len(part.rows[0]) <= _MOST_COLUMNS for part in tree.walk(formula) if isinstance(part, tree.Matrix))
+    narrow = all(len(part.rows[0]) <= _MOST_COLUMNS for part in tree.walk(formula) if isinstance(part, tree.Array))
     return narrow and width(latex(formula)) <= _ROOM
 
 
@@ -61,7 +61,7 @@ def _decimals(subject: Subject, matrix: Matrix) -> Node:
         places = build.decimal_places(x.fraction) if x.is_rational else None
         return build.number(x.fraction, True) if places is not None and places < 4 else rounded(x, 4)
 
-    return tree.Matrix(tuple(tuple(map(entry, row)) for row in matrix.rows))
+    return tree.Array(tuple(tuple(map(entry, row)) for row in matrix.rows))
 
 
 def stated(subject: Subject, matrix: Matrix, *chain: Node) -> Node | None:
@@ -136,7 +136,7 @@ class _Display:
             )
 
         rows = tuple(tuple(entry(x, i, j) for j, x in enumerate(row, 1)) for i, row in enumerate(matrix.rows, 1))
-        self.lines.append(build.equal(*chain, build.mul(scale, tree.Matrix(rows))))
+        self.lines.append(build.equal(*chain, build.mul(scale, tree.Array(rows))))
         self.meanings += [(name, subject.value(x)) for x, name in names.items()]
         self.entries += packed(evaluated(subject, x, name) for x, name in names.items())
 

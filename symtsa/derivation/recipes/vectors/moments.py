@@ -2,8 +2,8 @@
 
 from itertools import combinations_with_replacement
 
-from symtsa.algebra.elementary import sqrt
-from symtsa.algebra.matrix import Matrix
+from symtsa.algebra.numbers.elementary import sqrt
+from symtsa.algebra.numbers.matrix import Matrix
 from symtsa.derivation.options import counted
 from symtsa.derivation.prose import mention, say
 from symtsa.derivation.recipes.vectors.form import VectorForm

@@ -1,6 +1,6 @@
 """The weights Ψ_j of a vector model, its orthogonalised impulse responses, and each shock's share of the error."""
 
-from symtsa.algebra.matrix import Matrix
+from symtsa.algebra.numbers.matrix import Matrix
 from symtsa.derivation.options import counted
 from symtsa.derivation.prose import mention, say
 from symtsa.derivation.recipes.vectors.form import IDENTITY, VectorForm

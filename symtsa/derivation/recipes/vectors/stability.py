@@ -1,8 +1,8 @@
 """The companion matrix of a vector model, its eigenvalues, and its stability."""
 
-from symtsa.algebra.location import all_outside
-from symtsa.algebra.matrix import Matrix
-from symtsa.algebra.scalar import ZERO
+from symtsa.algebra.numbers.matrix import Matrix
+from symtsa.algebra.numbers.scalar import ZERO
+from symtsa.algebra.regions.location import all_outside
 from symtsa.derivation.prose import mention, say
 from symtsa.derivation.recipes.vectors.form import VectorForm
 from symtsa.derivation.recipes.vectors.matrices import fits, showing, written
@@ -26,7 +26,7 @@ def _determinant(form: VectorForm) -> Node:
         ]
         for i, row in enumerate(Matrix.identity(form.size).rows)
     )
-    spelt = build.call(Name("det"), tree.Matrix(tuple(map(tuple, entries))))
+    spelt = build.call(Name("det"), tree.Array(tuple(map(tuple, entries))))
     named = build.call(Name("det"), form.ar_polynomial(z))
     return equalities(named, *[spelt] * fits(spelt), form.polynomial(form.vector.determinant, z))
 

@@ -3,12 +3,12 @@
 from contextlib import suppress
 from itertools import permutations
 
-from symtsa.algebra.conditions import TRUE, negation
-from symtsa.algebra.form import Form
-from symtsa.algebra.matrix import Matrix
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.scalar import Scalar
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.matrix import Matrix
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.algebra.regions.conditions import TRUE, negation
+from symtsa.algebra.sequences.form import Form
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.forcing import filtered
 from symtsa.analysis.spectrum import Filters
 from symtsa.derivation.equation import inverse
@@ -20,10 +20,11 @@ from symtsa.derivation.subject import NotApplicableError, Subject
 from symtsa.derivation.writing.lines import packed, statements
 from symtsa.derivation.writing.values import evaluated
 from symtsa.errors import UndecidedError
-from symtsa.notation import build, layout
+from symtsa.notation import build
 from symtsa.notation.names import symbol_node
-from symtsa.notation.reader import read
+from symtsa.notation.read.reader import read
 from symtsa.notation.tree import Logic, Name, Node, Property, Transpose
+from symtsa.notation.write import layout
 
 _LONGEST_OPERATOR = 60
 

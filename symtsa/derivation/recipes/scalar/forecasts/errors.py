@@ -3,8 +3,8 @@
 from fractions import Fraction
 from statistics import NormalDist
 
-from symtsa.algebra.elementary import sqrt
-from symtsa.algebra.scalar import ONE, scalar
+from symtsa.algebra.numbers.elementary import sqrt
+from symtsa.algebra.numbers.scalar import ONE, scalar
 from symtsa.derivation.prose import Sentence, say
 from symtsa.derivation.recipes.scalar.forecasts.origin import Origin
 from symtsa.derivation.steps import Step, step
@@ -23,8 +23,8 @@ from symtsa.derivation.writing.symbols import gamma, psi
 from symtsa.derivation.writing.values import evaluated
 from symtsa.errors import InputError
 from symtsa.notation import build
-from symtsa.notation.rounding import rounded
 from symtsa.notation.tree import Big, Cases, Group, Name, Neg, Node, PlusMinus
+from symtsa.notation.write.rounding import rounded
 
 _MOST_WEIGHTS = 4
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from symtsa.algebra.closed_form import closed_form
-from symtsa.algebra.form import Form
-from symtsa.algebra.scalar import ZERO, Scalar
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.scalar import ZERO, Scalar
+from symtsa.algebra.sequences.closed_form import closed_form
+from symtsa.algebra.sequences.form import Form
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.forcing import at_time
 from symtsa.derivation.equation import Equation
 from symtsa.derivation.outcomes import Indexed, to_result
@@ -15,11 +15,11 @@ from symtsa.derivation.subject import Subject, earlier, terms_of
 from symtsa.derivation.writing.brevity import is_short
 from symtsa.derivation.writing.lines import equalities
 from symtsa.derivation.writing.values import evaluated, is_long
-from symtsa.models.processes.observations import Place
-from symtsa.models.processes.steady import Steady
+from symtsa.families.steady.observations import Place
+from symtsa.families.steady.steady import Steady
 from symtsa.notation import build
-from symtsa.notation.latex import latex
 from symtsa.notation.tree import Name, Node, Number
+from symtsa.notation.write.latex import latex
 
 FARTHEST = 1000
 """The longest horizon that an option may ask for."""

@@ -2,8 +2,8 @@
 
 from itertools import count, takewhile
 
-from symtsa.algebra.form import Form
-from symtsa.algebra.scalar import ZERO, variable
+from symtsa.algebra.numbers.scalar import ZERO, variable
+from symtsa.algebra.sequences.form import Form
 from symtsa.analysis.forcing import at_time
 from symtsa.derivation.options import counted
 from symtsa.derivation.prose import listing, mention, say

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from symtsa.algebra.scalar import ZERO, total, variable
+from symtsa.algebra.numbers.scalar import ZERO, total, variable
 from symtsa.derivation.options import counted
 from symtsa.derivation.prose import Sentence, listing, mention, say, sentences
 from symtsa.derivation.recipes.scalar.arma_form import forecasting_form

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.scalar import Scalar
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import Scalar
 from symtsa.analysis.spectrum import cosine_coefficients, squared_modulus
 from symtsa.derivation.prose import say
 from symtsa.derivation.steps import Step, step

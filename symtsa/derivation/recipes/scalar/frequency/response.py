@@ -1,10 +1,10 @@
 """The model as a filter: its transfer function, gain and phase, and the frequencies that it passes."""
 
-from symtsa.algebra.conditions import TRUE
-from symtsa.algebra.elementary import PI, arccos
-from symtsa.algebra.roots import roots
-from symtsa.algebra.scalar import ONE, ZERO, variable
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.elementary import PI, arccos
+from symtsa.algebra.numbers.scalar import ONE, ZERO, variable
+from symtsa.algebra.regions.conditions import TRUE
+from symtsa.algebra.regions.roots import roots
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.frequency import Shape
 from symtsa.analysis.spectrum import Spectrum, squared_modulus
 from symtsa.derivation.equation import Equation
@@ -19,8 +19,8 @@ from symtsa.derivation.writing.lines import packed, statements
 from symtsa.derivation.writing.values import evaluated, is_long, listed_values
 from symtsa.errors import LimitError, UndecidedError
 from symtsa.notation import build
-from symtsa.notation.rounding import rounded
 from symtsa.notation.tree import Name, Node, Property
+from symtsa.notation.write.rounding import rounded
 
 _LONGEST_SLOPE = 4
 _MOVES = {

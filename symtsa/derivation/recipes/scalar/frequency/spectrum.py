@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
-from symtsa.algebra.elementary import PI
-from symtsa.algebra.polynomial import Polynomial
-from symtsa.algebra.scalar import Scalar, variable
+from symtsa.algebra.numbers.elementary import PI
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import Scalar, variable
 from symtsa.derivation.prose import Sentence, mention, say, sentences
 from symtsa.derivation.recipes.scalar.assumptions import require_stationary
 from symtsa.derivation.recipes.scalar.focus import of_any_series

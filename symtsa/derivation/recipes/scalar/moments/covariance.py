@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-from symtsa.algebra.closed_form import closed_form
-from symtsa.algebra.form import Form
-from symtsa.algebra.scalar import Scalar
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.algebra.sequences.closed_form import closed_form
+from symtsa.algebra.sequences.form import Form
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.derivation.equation import Equation
 from symtsa.derivation.outcomes import Indexed
 from symtsa.derivation.prose import say, sentences
@@ -23,8 +23,8 @@ from symtsa.derivation.writing.symbols import covariance, gamma, rho
 from symtsa.derivation.writing.values import evaluated, is_long
 from symtsa.errors import DoesNotExistError
 from symtsa.notation import build
-from symtsa.notation.rounding import rounded
 from symtsa.notation.tree import Cases, Name, Node, PlusMinus
+from symtsa.notation.write.rounding import rounded
 
 _MOST_WRITTEN = 4
 """A filter with more shocks than this is not written out inside each covariance."""

@@ -1,8 +1,8 @@
 """The covariance of one series with another, or with a noise, at every lag."""
 
-from symtsa.algebra.closed_form import closed_form
-from symtsa.algebra.form import Form
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.sequences.closed_form import closed_form
+from symtsa.algebra.sequences.form import Form
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.derivation.outcomes import Indexed
 from symtsa.derivation.prose import say, sentences
 from symtsa.derivation.recipes.scalar.assumptions import assuming_causal
@@ -14,8 +14,9 @@ from symtsa.derivation.writing.brevity import inline_or
 from symtsa.derivation.writing.lines import mirrored, packed, statements
 from symtsa.derivation.writing.symbols import covariance
 from symtsa.errors import UndecidedError
-from symtsa.notation import build, layout
+from symtsa.notation import build
 from symtsa.notation.tree import Node
+from symtsa.notation.write import layout
 
 
 def by_filters(subject: Subject, *, first: str | None = None, second: str | None = None) -> Working:

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from symtsa.algebra.closed_form import closed_form
-from symtsa.algebra.form import Form
-from symtsa.algebra.sequence import Sequence
-from symtsa.algebra.two_sided import TwoSided
+from symtsa.algebra.sequences.closed_form import closed_form
+from symtsa.algebra.sequences.form import Form
+from symtsa.algebra.sequences.sequence import Sequence
+from symtsa.algebra.sequences.two_sided import TwoSided
 from symtsa.derivation.abridging import once
 from symtsa.derivation.equation import Equation
 from symtsa.derivation.outcomes import Indexed

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from symtsa.algebra.elementary import power
-from symtsa.algebra.scalar import variable
+from symtsa.algebra.numbers.elementary import power
+from symtsa.algebra.numbers.scalar import variable
 from symtsa.analysis.partial import arma11_pacf
 from symtsa.derivation.options import counted
 from symtsa.derivation.prose import mention, say, sentences
@@ -19,7 +19,7 @@ from symtsa.derivation.writing.values import evaluated
 from symtsa.errors import UndecidedError
 from symtsa.notation import build
 from symtsa.notation.names import symbol_name
-from symtsa.notation.tree import Matrix, Name, Neg, Node
+from symtsa.notation.tree import Array, Name, Neg, Node
 
 _MOST_LAGS = 12
 _LARGEST_DETERMINANT = 6
@@ -104,7 +104,7 @@ def _cramer(subject: Subject, count: int) -> list[Step]:
     def ratio(n: int) -> Node:
         below = [[correlation(row - column) for column in range(n)] for row in range(n)]
         above = [[*row[:-1], correlation(place)] for place, row in enumerate(below, 1)]
-        top, bottom = (build.call(Name("det"), Matrix(tuple(map(tuple, rows)))) for rows in (above, below))
+        top, bottom = (build.call(Name("det"), Array(tuple(map(tuple, rows)))) for rows in (above, below))
         return build.div(top, bottom)
 
     normal = build.equal(build.total(j, 1, k, build.mul(_phi(subject, k, j), rho(build.minus(i, j)))), rho(i))

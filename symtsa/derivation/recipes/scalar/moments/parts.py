@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from symtsa.algebra.form import Form
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.sequences.form import Form
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.derivation.prose import listing, say
 from symtsa.derivation.recipes.scalar.focus import applied
 from symtsa.derivation.steps import Step, step
@@ -20,7 +20,7 @@ _MOST_STARTS = 16
 
 
 @dataclass(frozen=True)
-class Component:
+class Contribution:
     """What one noise adds to a series. Up to a constant it is the series or noise `name`."""
 
     subject: Subject
@@ -32,7 +32,7 @@ class Component:
         return self.subject.at(self.name, lag)
 
 
-def named_parts(subject: Subject, name: str) -> tuple[list[Step], list[Component]]:
+def named_parts(subject: Subject, name: str) -> tuple[list[Step], list[Contribution]]:
     """The parts of a series under the model's own names, and the step that names any others."""
     steady, system = subject.steady, subject.system
     parts, meanings, taken = [], [], [subject.lag, subject.index, subject.argument]
@@ -42,7 +42,7 @@ def named_parts(subject: Subject, name: str) -> tuple[list[Step], list[Component
             taken.append(subject.free("U", "V", "W", "Z", "N", avoid=taken))
             own = taken[-1].text
             meanings.append((subject.at(own), applied(subject, operator, noise)))
-        parts.append(Component(subject, own, noise, Form({noise: operator})))
+        parts.append(Contribution(subject, own, noise, Form({noise: operator})))
     if not meanings:
         return [], parts
     text = "Up to a term that is not random, {} is the sum of {}, where"

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from symtsa.algebra.closed_form import Geometric, Mode, Oscillation
-from symtsa.algebra.elementary import cos
-from symtsa.algebra.polynomial import UNIT, Polynomial
-from symtsa.algebra.scalar import ONE, Scalar, scalar
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.elementary import cos
+from symtsa.algebra.numbers.polynomial import UNIT, Polynomial
+from symtsa.algebra.numbers.scalar import ONE, Scalar, scalar
+from symtsa.algebra.sequences.closed_form import Geometric, Mode, Oscillation
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.derivation.equation import Equation
 from symtsa.derivation.prose import say
 from symtsa.derivation.recipes.scalar.all_pass import retiming, twinning

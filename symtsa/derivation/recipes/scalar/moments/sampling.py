@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from symtsa.algebra.closed_form import closed_form
-from symtsa.algebra.scalar import ZERO, Scalar
+from symtsa.algebra.numbers.scalar import ZERO, Scalar
+from symtsa.algebra.sequences.closed_form import closed_form
 from symtsa.analysis.sampling import variance_expansion
 from symtsa.derivation.options import counted
 from symtsa.derivation.outcomes import Indexed

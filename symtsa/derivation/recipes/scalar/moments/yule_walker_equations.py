@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from symtsa.algebra.scalar import ZERO, Scalar, total
+from symtsa.algebra.numbers.scalar import ZERO, Scalar, total
 from symtsa.derivation.equation import Equation
 from symtsa.derivation.prose import Labelled, Sentence, mention, say
 from symtsa.derivation.recipes.scalar.moments.moment import ACF, ACVF, Moment

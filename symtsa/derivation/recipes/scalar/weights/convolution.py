@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from symtsa.algebra.location import count_roots
-from symtsa.algebra.modes import modes_of
-from symtsa.algebra.polynomial import UNIT
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.polynomial import UNIT
+from symtsa.algebra.regions.location import count_roots
+from symtsa.algebra.sequences.modes import modes_of
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.derivation.equation import Equation, inverse
 from symtsa.derivation.prose import Sentence, say, sentences
 from symtsa.derivation.recipes.scalar.preparation import Prepared, prepared
@@ -29,8 +29,8 @@ from symtsa.derivation.subject import NotApplicableError, Subject
 from symtsa.derivation.writing.lines import from_on, lagged
 from symtsa.derivation.writing.symbols import psi
 from symtsa.notation import build
-from symtsa.notation.closed_forms import sum_of_modes
 from symtsa.notation.tree import Group, Node, substitute
+from symtsa.notation.write.closed_forms import sum_of_modes
 
 _MOST_SERIES = 3
 

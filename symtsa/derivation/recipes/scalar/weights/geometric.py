@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from symtsa.algebra.conditions import compare
-from symtsa.algebra.elementary import absolute
-from symtsa.algebra.polynomial import Polynomial, product
-from symtsa.algebra.roots import factors_on, roots
-from symtsa.algebra.scalar import Scalar
+from symtsa.algebra.numbers.elementary import absolute
+from symtsa.algebra.numbers.polynomial import Polynomial, product
+from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.algebra.regions.conditions import compare
+from symtsa.algebra.regions.roots import factors_on, roots
 from symtsa.derivation.equation import Equation, inverse
 from symtsa.derivation.solving.reciprocals import lettered
 from symtsa.derivation.solving.root_names import Roots

@@ -1,6 +1,6 @@
 """The ψ weights by matching coefficients in Φ(B) ψ(B) = Θ(B)."""
 
-from symtsa.algebra.polynomial import UNIT, Polynomial
+from symtsa.algebra.numbers.polynomial import UNIT, Polynomial
 from symtsa.derivation.equation import Equation
 from symtsa.derivation.prose import Labelled, say
 from symtsa.derivation.recipes.scalar.preparation import prepared

@@ -1,7 +1,7 @@
 """The ψ weights by inverting the AR operator: by one geometric series, or by partial fractions."""
 
-from symtsa.algebra.modes import Oscillation
-from symtsa.algebra.polynomial import Polynomial
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.sequences.modes import Oscillation
 from symtsa.derivation.equation import Equation, inverse
 from symtsa.derivation.prose import say, sentences
 from symtsa.derivation.recipes.scalar.preparation import Prepared, prepared

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from symtsa.algebra.closed_form import closed_form
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.sequences.closed_form import closed_form
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.derivation.equation import Equation
 from symtsa.derivation.outcomes import Indexed
 from symtsa.derivation.prose import Labelled, listing, mention, say, sentences

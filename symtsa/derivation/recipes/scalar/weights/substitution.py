@@ -1,8 +1,8 @@
 """The ψ weights by substituting the equation into itself, with a remainder that vanishes in mean square."""
 
-from symtsa.algebra.polynomial import UNIT, Polynomial
-from symtsa.algebra.scalar import Scalar
-from symtsa.algebra.sequence import Sequence
+from symtsa.algebra.numbers.polynomial import UNIT, Polynomial
+from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.derivation.equation import Equation
 from symtsa.derivation.prose import mention, say
 from symtsa.derivation.recipes.scalar.preparation import Prepared, prepared

@@ -1,0 +1,1 @@
+"""Exact scalars, polynomials and matrices, on python-flint."""

@@ -1,0 +1,1 @@
+"""Conditions on parameters, and where roots lie under them."""

@@ -1,0 +1,1 @@
+"""Rational sequences, their closed forms, and linear forms in series."""

@@ -1,0 +1,1 @@
+"""The public classes and functions, and all conversion to and from SymPy."""

@@ -1,0 +1,77 @@
+"""Linear combinations of series and noises, to and from SymPy expressions such as Y[t] - Y[t - 1]."""
+
+from collections.abc import Callable
+from typing import Any
+
+import sympy
+from sympy.core.function import AppliedUndef
+
+from symtsa.algebra.numbers.field import Generator
+from symtsa.algebra.numbers.scalar import ZERO, Scalar
+from symtsa.algebra.sequences.form import Form
+from symtsa.api.arguments import whole
+from symtsa.api.symbolic import from_sympy
+from symtsa.errors import InputError
+from symtsa.families.model.system import System
+
+
+def place_of(value: Any) -> tuple[str, Any] | None:
+    """The name and the time of Y[t] or Y(t)."""
+    if isinstance(value, sympy.Indexed) and len(value.indices) == 1:
+        return value.base.name, value.indices[0]
+    return (value.name, value.args[0]) if isinstance(value, AppliedUndef) and len(value.args) == 1 else None
+
+
+def form_of(expression: Any, system: System) -> tuple[Form, Any]:
+    """A linear combination as a form, and the expression that its time 0 stands for, such as t - k or 0.
+
+    A finite Sum is written out. Times must differ by whole numbers.
+    """
+    if not isinstance(expression, sympy.Expr) or isinstance(expression, sympy.IndexedBase):
+        if isinstance(expression, sympy.IndexedBase | str):
+            raise InputError(f"expected a value at a time, such as m.series[m.t], not {expression!r}")
+        return Form({}, from_sympy(expression)), sympy.S.Zero
+    expression = expression.replace(lambda part: isinstance(part, sympy.Sum), _written_out)
+    places, anchors = {}, set()
+    for value in expression.atoms(sympy.Indexed, AppliedUndef):
+        name, index = place_of(value) or (str(value), None)
+        name = system.letters.aliases.get(name, name)
+        if name in (*system.series, *system.noises):
+            offset, anchor = sympy.expand(index).as_coeff_Add()
+            places[value] = name, whole(offset, "a time")
+            anchors.add(anchor)
+        elif name not in system.sequences:
+            raise InputError(f"the model has no series {name}; it has {', '.join(system.series + system.noises)}")
+    if len(anchors) > 1:
+        raise InputError(f"the times within {expression} must differ by whole numbers")
+    marks = {value: sympy.Symbol(f"#{n}") for n, value in enumerate(places)}
+    rest, terms, names = from_sympy(expression.xreplace(marks)), [], {mark.name for mark in marks.values()}
+    for value, place in places.items():
+        powers = rest.collect(Generator(marks[value].name)) or {0: rest}
+        terms.append((*place, powers.get(1, ZERO)))
+        rest = powers.get(0, ZERO) if powers.keys() <= {0, 1} else rest
+    if any(part.variables & names for part in (rest, *(c for *_, c in terms))):
+        raise InputError(f"{expression} is not linear in the series and the noises")
+    return Form.of(terms, rest), anchors.pop() if anchors else sympy.S.Zero
+
+
+def _written_out(total: Any) -> Any:
+    index, first, last = total.limits[-1]
+    count = whole(last - first + 1, "the number of terms in a sum", 0)
+    body = total.function if len(total.limits) == 1 else _written_out(sympy.Sum(total.function, *total.limits[:-1]))
+    return sympy.Add(*(body.xreplace({index: first + n}) for n in range(count)))
+
+
+def expression_of(form: Form, now: Any, convert: Callable[[Scalar], Any]) -> Any:
+    """A finite form, with `now` for its time 0."""
+    terms = (convert(c) * sympy.IndexedBase(name)[now + time] for name, time, c in form.terms())
+    return sympy.Add(convert(form.constant), *terms)
+
+
+def fresh_index(*taken: Any, first: int = 0) -> Any:
+    """A summation index that runs from `first`, named j unless one of `taken` has that name."""
+    names = {
+        name for part in taken for name in ([part] if isinstance(part, str) else map(str, part.atoms(sympy.Symbol)))
+    }
+    name = next(name for name in ("j", "i", "m", *(f"j_{n}" for n in range(len(names)))) if name not in names)
+    return sympy.Symbol(name, integer=True, **{"positive" if first > 0 else "nonnegative": True})

@@ -1,0 +1,1 @@
+"""What a verdict says: the right answer and the slip."""

@@ -1,0 +1,228 @@
+"""Naming the slip behind a wrong answer: the neighbouring question to which that answer is right."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from math import log10
+
+from symtsa.algebra.numbers import elementary
+from symtsa.algebra.numbers.scalar import Scalar, scalar
+from symtsa.checking.feedback.neighbours import neighbours
+from symtsa.checking.proof.findings import Finding, Question
+from symtsa.checking.proof.links import judge_link, nearly_holds
+from symtsa.errors import LimitError, SymtsaError
+from symtsa.notation import build
+from symtsa.notation.tree import Add, Big, Div, Mul, Name, Neg, Node, Number, Power, Transpose, children, map_children
+from symtsa.quantities.meaning import Notes
+from symtsa.quantities.query import FIRST_INDEX, Kind, Query, known_value, quantities_in, quantity
+
+HINTS = {
+    "wrong-range": "the formula is right, but not on all of this range",
+    "causal-formula": "this is the causal formula, and the model is not causal",
+    "intercept-for-mean": "this is the intercept, not the mean",
+    "gamma-for-rho": "this is the autocovariance γ; divide by γ₀ to get the autocorrelation ρ",
+    "rho-for-gamma": "this is the autocorrelation ρ; multiply by γ₀ to get the autocovariance γ",
+    "psi-for-rho": "these are the ψ weights, not the autocorrelations",
+    "acf-for-pacf": "this is the autocorrelation, not the partial autocorrelation",
+    "coefficient-for-moment": "this is a coefficient of the model, not the quantity asked for",
+    "transposed": "the matrix is transposed; Γ(h) is Cov(y at t, y at t − h), and rows belong to equations",
+    "ma-sign": "the sign of an MA coefficient is flipped",
+    "ar-sign": "the sign of an AR coefficient is flipped",
+    "overall-sign": "the overall sign is wrong",
+    "sigma-for-variance": "the noise's standard deviation σ and its variance σ² are mixed up",
+    "off-by-one": "the lag, or a bound of the sum, is off by one",
+    "decimal-point": "the decimal point has slipped",
+    "missing-factor": "a constant factor is missing, or is one too many",
+    "not-squared": "a coefficient is not squared",
+    "ma-ignored": "the MA terms are left out",
+    "term-ignored": "a term of the model is left out",
+    "term-sign": "one sign inside the formula is wrong",
+    "reciprocal-roots": "these are the reciprocals of the roots; the rule of the unit circle turns round with them",
+    "differenced-series": "that holds for the differenced series, not for the series itself",
+    "unreduced-model": "those are the orders as typed, before common factors and differences are taken out",
+}
+"""The stable code of each slip, with its wording."""
+
+_Neighbours = Iterator[tuple[str, Question]]
+_MISTAKEN: dict[Kind, dict[Kind, str]] = {
+    "acf": {"acvf": "gamma-for-rho", "psi": "psi-for-rho"},
+    "acvf": {"acf": "rho-for-gamma"},
+    "Corr": {"Cov": "gamma-for-rho"},
+    "Cov": {"Corr": "rho-for-gamma"},
+    "correlation": {"Gamma": "gamma-for-rho"},
+    "pacf": {"acf": "acf-for-pacf"},
+}
+_ZERO_SLIPS = ("wrong-range", "causal-formula", "acf-for-pacf")
+"""Zero answers a great many questions by chance, so it is put down only to these."""
+_MOST_EDITS = 16
+
+
+def name_slip(finding: Finding) -> str | None:
+    """The code of the first slip under which the failed link is right on its whole range."""
+    question, failure = finding.question, finding.failure
+    if question is None or failure is None or failure.truth is None or question.operator not in ("=", "approx"):
+        return None
+    for code, other in _candidates(question, finding):
+        if question.right == build.ZERO and code not in _ZERO_SLIPS:
+            continue
+        try:
+            is_likely = other.ranges != question.ranges or nearly_holds(other, failure)
+            if is_likely and judge_link(other, Notes()).status == "correct":
+                return code
+        except LimitError:
+            break
+        except (SymtsaError, ZeroDivisionError):
+            continue
+    return None
+
+
+def _candidates(question: Question, finding: Finding) -> _Neighbours:
+    """The neighbouring questions, the most telling first."""
+    sources: list[Callable[[Question, Finding], _Neighbours]] = [_negation, _scales, _squares, _edits]
+    if not finding.arithmetic:
+        first, last = partial(_models, ("causal-formula",)), partial(_models, ("ma-ignored", "term-ignored"))
+        signs = partial(_models, ("ma-sign", "ar-sign"))
+        sources = [_ranges, first, _quantities, signs, _negation, _noise, _shifts, _scales, _squares, last, _edits]
+    for source in sources:
+        with suppress(SymtsaError, ZeroDivisionError):
+            yield from source(question, finding)
+
+
+def _models(slips: tuple[str, ...], question: Question, _: Finding) -> _Neighbours:
+    for slip in slips if quantities_in(question.left) else ():
+        for other in (other for other in neighbours(question.setting.process) if other.slip == slip):
+            setting = replace(question.setting, system=other.system, restored=other.restored)
+            yield slip, replace(question, setting=setting)
+
+
+def _left(question: Question, left: Node) -> Question:
+    return replace(question, left=left, chain=(*question.chain, question.left))
+
+
+def _ranges(question: Question, finding: Finding) -> _Neighbours:
+    failure = finding.failure
+    if failure is None or len(failure.point.indices) != 1 or not isinstance(question.left, Query):
+        return
+    ((name, first),) = failure.point.indices.items()
+    for start in [0] if first < 0 else range(first + 1, first + (3 if first <= 3 else 2)):
+        there = replace(failure.point, bindings={**failure.point.bindings, name: scalar(start)})
+        if nearly_holds(question, replace(failure, point=there)):
+            kept = question.ranges if first >= 0 else ()
+            yield "wrong-range", replace(question, ranges=(*kept, build.relation(Name(name), ">=", start)))
+
+
+def _quantities(question: Question, _: Finding) -> _Neighbours:
+    left, system = question.left, question.setting.system
+    if not isinstance(left, Query):
+        return
+    for kind, code in _MISTAKEN.get(left.kind, {}).items():
+        yield code, _left(question, replace(left, kind=kind))
+    if left.kind == "E" and len(system.equations) == 1 and (intercept := -system.equations[0].constant):
+        yield "intercept-for-mean", _left(question, known_value(intercept))
+    if len(system.own_series) > 1:
+        yield "transposed", _left(question, Transpose(left))
+    elif left.kind in ("acf", "pacf", "acvf") and isinstance(left.arguments[0], Number):
+        for side in ("ar", "ma"):
+            coefficient = quantity("coefficient", left.name, *left.arguments, detail=side)
+            yield "coefficient-for-moment", _left(question, coefficient)
+
+
+def _negation(question: Question, _: Finding) -> _Neighbours:
+    yield "overall-sign", _left(question, Neg(question.left))
+
+
+def _noise(question: Question, _: Finding) -> _Neighbours:
+    system = question.setting.system
+    if len(system.noises) == 1 and (variance := system.covariance[0, 0]) != 1 and _is_second_moment(question.left):
+        for factor in (1 / system.region.simplify(elementary.sqrt(variance)), variance):
+            yield "sigma-for-variance", _left(question, Mul((known_value(factor), question.left)))
+
+
+def _is_second_moment(node: Node) -> bool:
+    return isinstance(node, Query) and node.kind in ("acvf", "Cov", "mse", "spectrum", "mean_variance")
+
+
+def _shifts(question: Question, _: Finding) -> _Neighbours:
+    left = question.left
+    if isinstance(left, Query) and left.kind == "forecast" and isinstance(target := left.arguments[0], Query):
+        for step in (1, -1):
+            yield "off-by-one", _left(question, replace(left, arguments=(_shifted(target, step), left.arguments[1])))
+    elif isinstance(left, Query) and left.kind == "function" and left.detail == "generating":
+        for step in (1, -1):
+            yield "off-by-one", _left(question, Mul((build.power(left.arguments[0], step), left)))
+    elif isinstance(left, Query) and (left.kind in FIRST_INDEX or left.kind == "series"):
+        yield from (("off-by-one", _left(question, _shifted(left, step))) for step in (1, -1))
+
+    def bounds(node: Node) -> Iterator[Node]:
+        if isinstance(node, Big) and node.lower is not None and node.upper is not None:
+            for step in (1, -1):
+                yield replace(node, lower=build.add(node.lower, step))
+                yield from () if node.upper == build.INFINITY else [replace(node, upper=build.add(node.upper, step))]
+
+    yield from (("off-by-one", replace(question, right=right)) for right in _edited(question.right, bounds))
+
+
+def _shifted(node: Query, step: int) -> Query:
+    return replace(node, arguments=(build.add(node.arguments[0], step), *node.arguments[1:]))
+
+
+def _scales(question: Question, finding: Finding) -> _Neighbours:
+    assert finding.failure is not None
+    system, truth, claimed = question.setting.system, finding.failure.truth, finding.failure.claimed
+    if not (isinstance(truth, Scalar) and isinstance(claimed, Scalar) and truth and claimed):
+        return
+    if (ratio := truth / claimed).is_rational and ratio.rational > 0:
+        places = round(log10(ratio.fraction.numerator) - log10(ratio.fraction.denominator))
+        if places:
+            yield "decimal-point", _left(question, Div(question.left, known_value(scalar(10) ** places)))
+    factors = [2 * elementary.PI, *(system.covariance[n, n] for n in range(len(system.noises)))]
+    if not ratio.is_number:
+        is_simple = ratio.size <= 3 and (ratio.is_polynomial or ratio.numerator.is_rational)
+        factors += [ratio] if is_simple and ratio.variables <= set(system.parameters) else []
+    for factor in factors:
+        yield "missing-factor", _left(question, Div(question.left, known_value(factor)))
+
+
+def _squares(question: Question, _: Finding) -> _Neighbours:
+    """A variance as the plain sum of its weights, or one coefficient of the formula left unsquared."""
+    left, setting = question.left, question.setting
+    if isinstance(left, Query) and setting.is_steady and len(setting.system.noises) == 1 and left.name:
+        variance, index = known_value(setting.system.covariance[0, 0]), Name("#j")
+        last = build.add(left.arguments[0], -1) if left.kind == "mse" else build.INFINITY
+        if left.kind == "mse" or (left.kind == "acvf" and left.arguments[0] == build.ZERO):
+            weights = build.total(index, 0, last, quantity("psi", left.name, index))
+            yield "not-squared", _left(question, Mul((variance, weights)))
+
+    def squared(node: Node) -> Iterator[Node]:
+        is_coefficient = isinstance(node, Number) and scalar(node.value) in setting.system.decimals
+        if is_coefficient or (isinstance(node, Query) and node.kind == "parameter"):
+            yield Power(node, build.number(2))
+
+    if not isinstance(question.right, Number):
+        yield from (("not-squared", replace(question, right=right)) for right in _edited(question.right, squared))
+
+
+def _edits(question: Question, _: Finding) -> _Neighbours:
+    def signs(node: Node) -> Iterator[Node]:
+        if isinstance(node, Add):
+            for place, term in enumerate(node.terms):
+                yield Add((*node.terms[:place], Neg(term), *node.terms[place + 1 :]))
+        elif isinstance(node, Power):
+            yield Power(Neg(node.base), node.exponent)
+
+    yield from (("term-sign", replace(question, right=right)) for right in _edited(question.right, signs))
+
+
+def _edited(node: Node, edits: Callable[[Node], Iterator[Node]]) -> Iterator[Node]:
+    """`node` with one edit made at one place, for the first few places."""
+
+    def everywhere(part: Node) -> Iterator[Node]:
+        yield from edits(part)
+        for child in () if isinstance(part, Query) else children(part):
+            if not (isinstance(part, Power) and child is part.exponent):
+                for new in everywhere(child):
+                    yield map_children(part, lambda each, child=child, new=new: new if each is child else each)  # type: ignore[misc]
+
+    return islice(everywhere(node), _MOST_EDITS)

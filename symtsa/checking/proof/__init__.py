@@ -1,0 +1,1 @@
+"""The judging of one link over its whole range."""

@@ -1,0 +1,215 @@
+"""Rounded answers: which decimals of a claim may stand for a nearby value, and whether any such values make it true."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import count, islice
+from typing import Any, Literal
+
+from flint import acb, arb, arb_mat, ctx
+
+from symtsa.algebra.numbers import balls
+from symtsa.algebra.numbers.elementary import complex_parts, is_real
+from symtsa.algebra.numbers.field import Generator
+from symtsa.algebra.numbers.scalar import ZERO, Scalar, scalar
+from symtsa.algebra.regions.region import Region
+from symtsa.notation.tree import (
+    Add,
+    Array,
+    Div,
+    Group,
+    Mul,
+    Name,
+    Neg,
+    Node,
+    Number,
+    PlusMinus,
+    Power,
+    Transpose,
+    map_children,
+)
+from symtsa.quantities.query import Query
+
+MOST_FREEDOM = 0.05
+"""The share of a result by which the rounding inside a longer formula may move it."""
+_MOST_BOXES = 150
+_MOST_EQUATIONS = 24
+
+
+@dataclass(frozen=True)
+class Rounded:
+    """A decimal that may be any value within `slack` of `typed`."""
+
+    typed: Fraction
+    slack: Fraction
+    alone: bool
+    """Whether it is an answer in itself, and not a part of a longer formula."""
+
+    def admits(self, value: Scalar) -> bool:
+        gap = value - self.typed
+        return balls.sign(gap + self.slack) >= 0 >= balls.sign(gap - self.slack)
+
+
+def freed(node: Node, own: frozenset[Scalar], approximate: bool, found: dict[str, Rounded]) -> Node:
+    """`node` with each decimal that may be rounded replaced by a variable, which is entered in `found`."""
+
+    def variable(number: Number, alone: bool) -> Node:
+        slack = Fraction(1, 2) / Fraction(10) ** (number.places or 0)
+        centre, slack = (number.value + slack / 2, slack * 3 / 2) if number.continues else (number.value, slack)
+        name = f"#{len(found)}" if alone else f"#{number.value}±{slack}"
+        found[name] = Rounded(centre, slack, alone)
+        return Name(name)
+
+    def answer(part: Node) -> Node:
+        if isinstance(part, Number):
+            return variable(part, True) if part.places is not None or approximate else part
+        if isinstance(part, Neg | PlusMinus | Group | Array | Transpose) or _is_complex_number(part):
+            return map_children(part, answer)
+        if (
+            isinstance(part, Mul)
+            and isinstance(part.factors[0], Number | Neg)
+            and all(map(_is_symbol, part.factors[1:]))
+        ):
+            return Mul((answer(part.factors[0]), *part.factors[1:]))
+        if isinstance(part, Div) and _is_symbol(part.denominator):
+            return Div(answer(part.numerator), part.denominator)
+        return inside(part)
+
+    def inside(part: Node) -> Node:
+        if not isinstance(part, Number):
+            return map_children(part, inside)
+        exact = part.places is None or part.value.denominator == 1 or scalar(part.value) in own
+        return part if exact or part.value * Fraction(10) ** (part.places or 0) < 10 else variable(part, False)
+
+    return answer(node)
+
+
+def _is_symbol(node: Node) -> bool:
+    if isinstance(node, Power):
+        ten = node.base == Number(Fraction(10)) and isinstance(node.exponent, Number | Neg)
+        return ten or (_is_symbol(node.base) and isinstance(node.exponent, Number))
+    return isinstance(node, Name | Query)
+
+
+def _is_complex_number(node: Node) -> bool:
+    if not isinstance(node, Add) or len(node.terms) != 2:
+        return False
+    real, imaginary = (term.operand if isinstance(term, Neg | PlusMinus) else term for term in node.terms)
+    return isinstance(real, Number) and isinstance(imaginary, Mul) and imaginary.factors[1:] == (Name("i"),)
+
+
+@dataclass(frozen=True)
+class Residual:
+    """A residual that must vanish, and the true value that gives it a scale."""
+
+    residual: Scalar
+    truth: Scalar
+
+
+Fit = Literal["fits", "misses", "loose", "open"]
+
+
+def fit(equations: list[Residual], decimals: Mapping[str, Rounded], region: Region) -> tuple[Fit, int]:
+    """Whether the decimals can be rounded values that solve `equations`, and if not, the first that shows it.
+
+    "loose" is a fit that needs more freedom than `MOST_FREEDOM`, and "open" is neither found nor ruled out.
+    """
+    joint: list[tuple[int, Residual, dict[str, Scalar]]] = []
+    stands_for: dict[str, Scalar] = {}
+    steady = True
+    for place, equation in enumerate(equations):
+        residual = region.simplify(equation.residual)
+        names = residual.variables & decimals.keys()
+        if not residual:
+            continue
+        alone = _alone(residual, names) if names and all(decimals[name].alone for name in names) else None
+        if alone is not None:
+            if not all(decimals[name].admits(value) for name, value in alone.items()):
+                return "misses", place
+            steady &= all(stands_for.setdefault(name, value) == value for name, value in alone.items())
+            continue
+        parameters = (residual.variables | equation.truth.variables) - names
+        for point in islice(region.samples(parameters), 3) if parameters else [{}]:
+            joint.append((place, Residual(residual, equation.truth), point))
+    finding: Fit
+    with ctx.workprec(balls.PRECISIONS[0]):
+        finding, place = _together(joint, decimals) if joint else ("fits", 0)
+    return "open" if finding == "fits" and not steady else finding, place
+
+
+def _alone(residual: Scalar, names: frozenset[str]) -> dict[str, Scalar] | None:
+    """The exact value that each lone decimal must stand for, or None if that is not one real number."""
+    found = {}
+    for part in filter(None, complex_parts(residual) if len(names) > 1 else [residual]):
+        own = part.variables & names
+        if len(own) != 1 or set(terms := part.collect(Generator(min(own))) or {}) - {0} != {1}:
+            return None
+        found[min(own)] = value = -terms.get(0, ZERO) / terms[1]
+        if not value.is_number or not is_real(value):
+            return None
+    return found
+
+
+def _together(joint: list[tuple[int, Residual, dict[str, Scalar]]], decimals: Mapping[str, Rounded]) -> tuple[Fit, int]:
+    names = sorted(frozenset().union(*(e.residual.variables for _, e, _ in joint)) & decimals.keys())
+    centres, slacks = ([arb(scalar(getattr(decimals[n], part)).rational) for n in names] for part in ("typed", "slack"))
+
+    def residuals(place: list[Any], equations: list[tuple[int, Residual, dict[str, Scalar]]]) -> Iterator[Any]:
+        """At a place, or over a box, in units of each decimal's slack."""
+        at = {name: acb(c + s * u) for name, c, s, u in zip(names, centres, slacks, place, strict=True)}
+        return (balls.ball(e.residual, {**point, **at}) for _, e, point in equations)
+
+    whole = [arb(0, 1)] * len(names)
+    for (place, _, _), value in zip(joint, residuals(whole, joint), strict=True):
+        if value.is_finite() and not value.contains(0):
+            return "misses", place
+    joint = [
+        row for row, value in zip(joint, residuals([arb(0)] * len(names), joint), strict=True) if value.is_finite()
+    ]
+    scale = max((abs(balls.ball(e.truth, point)).mid() for _, e, point in joint), default=arb(0))
+    if not names or not joint:
+        return "fits", 0
+
+    def real(place: list[Any], equations: list[tuple[int, Residual, dict[str, Scalar]]]) -> list[Any]:
+        return [part.mid() for value in residuals(place, equations) for part in (value.real, value.imag)]
+
+    leading = joint[:_MOST_EQUATIONS]
+    solution, slopes = _least_squares(lambda place: real(place, leading), len(names))
+    reach = max(sum(abs(row[n]) for n, name in enumerate(names) if not decimals[name].alone) for row in slopes)
+    if all(abs(value) <= (scale + reach) * 1e-18 for value in real(solution, joint)):
+        return ("loose" if reach > scale * MOST_FREEDOM else "fits"), 0
+    boxes = [whole]
+    for tried in count():
+        if not boxes or tried > _MOST_BOXES:
+            break
+        box = boxes.pop()
+        if all(value.contains(0) or not value.is_finite() for value in residuals(box, leading)):
+            widest = max(range(len(box)), key=lambda n: box[n].rad())
+            half = box[widest].rad() / 2
+            boxes += [
+                [*box[:widest], arb(box[widest].mid() + side * half, half), *box[widest + 1 :]] for side in (1, -1)
+            ]
+    return ("open" if boxes else "misses"), joint[0][0]
+
+
+def _least_squares(function: Any, size: int) -> tuple[list[Any], list[list[Any]]]:
+    """The point of [-1, 1]^size that Gauss–Newton steps reach from the centre, and the Jacobian there."""
+    place, tiny = [arb(0)] * size, arb(2) ** -64
+    slopes: list[list[Any]] = []
+    for _ in range(12 + size):
+        now = function(place)
+        moved = [function([u + tiny * (n == m) for m, u in enumerate(place)]) for n in range(size)]
+        slopes = [[((column[r] - now[r]) / tiny).mid() for column in moved] for r in range(len(now))]
+        pull = arb_mat(slopes).transpose() * arb_mat([[value] for value in now])
+        active = [n for n in range(size) if abs(place[n]) < 1 or place[n] * pull[n, 0].mid() > 0]
+        if not active or not all(value.is_finite() for row in slopes for value in row):
+            break
+        jacobian = arb_mat([[row[n] for n in active] for row in slopes])
+        normal = jacobian.transpose() * jacobian
+        damping = normal.trace().mid() * arb(2) ** -80 + arb(2) ** -600
+        step = (normal + damping).solve(arb_mat([[pull[n, 0]] for n in active]), algorithm="approx")
+        for row, n in enumerate(active):
+            place[n] = max(min((place[n] - step[row, 0]).mid(), arb(1)), arb(-1))
+        if all(abs(step[row, 0].mid()) < 1e-22 for row in range(len(active))):
+            break
+    return place, slopes

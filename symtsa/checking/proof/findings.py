@@ -1,0 +1,72 @@
+"""What the judging of one link or one statement gives, before it is put into words."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.algebra.regions.conditions import TRUE, Condition
+from symtsa.checking.proof.plan import Point
+from symtsa.checking.verdict import Method, Status
+from symtsa.evaluation.values import Value
+from symtsa.notation.tree import Comparison, Node, Relation
+from symtsa.quantities.setting import Setting
+
+
+@dataclass(frozen=True)
+class Question:
+    """One link, `left operator right`, in bound trees."""
+
+    setting: Setting
+    left: Node
+    right: Node
+    operator: Comparison = "="
+    ranges: tuple[Node, ...] = ()
+    earlier_rows: tuple[tuple[Node, ...], ...] = ()
+    """For an `otherwise`, the ranges of the rows that it leaves out."""
+    chain: tuple[Node, ...] = ()
+    """The other members of the chain, which share in fixing its natural range."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    point: Point = field(default_factory=lambda: Point({}, {}))
+    parameters: Mapping[str, Scalar] = field(default_factory=dict)
+    truth: Value | None = None
+    claimed: Value | None = None
+
+
+@dataclass(frozen=True)
+class Finding:
+    status: Status
+    method: Method | None = None
+    reason: str = ""
+    failure: Failure | None = None
+    question: Question | None = None
+    natural: Condition = TRUE
+    """The part of the range that the claim left unsaid."""
+    written: Node | None = None
+    """The link or the statement as it was typed."""
+    subject: Node | None = None
+    """The left side as it was typed."""
+    expected: Node | None = None
+    """The right statement, where it is not simply the value of the left side."""
+    slip: str | None = None
+    arithmetic: bool = False
+    """Whether the member before was right, so that the slip is in working that out and not in the method."""
+    topic: str | None = None
+
+
+PROVED = Finding("correct", "proved")
+
+
+def undecided(reason: str) -> Finding:
+    return Finding("undecided", reason=reason)
+
+
+def link(left: Node, operator: Comparison, right: Node) -> Node:
+    """One link as it was typed, at the place of its right side."""
+    return Relation((left, right), (operator,), position=right.position)
+
+
+def weakest(methods: "list[Method | None]") -> Method:
+    return "rounded" if "rounded" in methods else "sampled" if "sampled" in methods else "proved"

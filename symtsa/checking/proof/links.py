@@ -1,0 +1,379 @@
+"""The judging of one link over its whole range."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+
+from symtsa import limits
+from symtsa.algebra.numbers import balls
+from symtsa.algebra.numbers.scalar import ONE, ZERO, Scalar, scalar
+from symtsa.algebra.regions.conditions import SIGNS, all_of, compare, negation
+from symtsa.algebra.sequences.form import Form
+from symtsa.algebra.sequences.sequence import Sequence
+from symtsa.checking.proof import decimals
+from symtsa.checking.proof.difference import Witness, residuals, witness
+from symtsa.checking.proof.findings import PROVED, Failure, Finding, Question, undecided, weakest
+from symtsa.checking.proof.plan import Plan, Point, plan
+from symtsa.checking.proof.ranges import (
+    IndexSet,
+    Natural,
+    free_letters,
+    freed_indices,
+    index_letters,
+    natural_range,
+    pieces_of,
+    real_letters,
+    within_natural,
+)
+from symtsa.checking.verdict import Method
+from symtsa.errors import DoesNotExistError, InputError, LimitError, UndecidedError, WorkLimitError
+from symtsa.evaluation import values
+from symtsa.evaluation.values import Grid, Value
+from symtsa.families.model.assembly import substituted
+from symtsa.families.recurrences.iterated import Iterated
+from symtsa.families.recurrences.recurrent import Recurrent
+from symtsa.notation import build
+from symtsa.notation.tree import Add, Name, Node, Number, PlusMinus, children, walk
+from symtsa.notation.write.unicode import unicode
+from symtsa.quantities.meaning import ModelEvaluator, Notes
+from symtsa.quantities.query import Query, quantities_in
+
+_SIGN_POINTS = 16
+"""How far an inequality is searched for a counterexample."""
+_FEWEST_SAMPLES = 6
+_SYMBOLIC_WORK = limits.WORK // 16
+_PARAMETER_SAMPLES = 4
+_NEAR = 0.02
+_FAR = 0.1
+
+
+def judge_link(question: Question, notes: Notes) -> Finding:
+    """Where the formulas in the parameters swell too far, the link is judged at a few values of them instead."""
+    system = question.setting.system
+    if set(system.parameters) <= system.letters.style.last or question.setting.restored:
+        return _judged(question, notes)
+    try:
+        with limits.budget(_SYMBOLIC_WORK):
+            return _judged(question, notes)
+    except WorkLimitError:
+        if question.operator not in ("=", "approx"):
+            raise
+    findings = []
+    for point in islice(ModelEvaluator(question.setting, notes).region.samples(system.parameters), _PARAMETER_SAMPLES):
+        chosen = {name: point[name] for name in system.parameters}
+        setting = replace(question.setting, system=substituted(system, chosen), restored=chosen)
+        findings.append(found := _judged(replace(question, setting=setting), notes))
+        if found.status != "correct":
+            failure = found.failure and replace(found.failure, parameters={**chosen, **found.failure.parameters})
+            return replace(found, failure=failure)
+    if not findings:
+        return undecided("the formulas are too large to compare, and no values of the parameters were found to try")
+    return replace(findings[0], method=weakest(["sampled", *(found.method for found in findings)]), question=question)
+
+
+def _judged(question: Question, notes: Notes) -> Finding:
+    observing = _uses_observations(question)
+    found = _Trial(question, notes, observing).finding()
+    if observing and found.status == "undecided":
+        as_identity = _Trial(question, notes, False).finding()
+        found = as_identity if as_identity.status == "correct" else found
+    doubts = (q.doubt for side in (question.left, question.right) for q in quantities_in(side) if q.doubt)
+    if found.status == "wrong" and (doubt := next(doubts, None)):
+        found = undecided(f"it fails as it was read, but {doubt}")
+    return replace(found, question=question)
+
+
+def nearly_holds(question: Question, failure: Failure) -> bool:
+    """A quick test in floating point, at the place of another link's failure. False means that `question` fails too."""
+    evaluator = _Trial(question, Notes(), _uses_observations(question)).evaluator
+    sides = (question.left, question.right)
+    left, right = (values.as_grid(evaluator.value(side, failure.point.bindings)).entries for side in sides)
+    places = [n.places for n in walk(question.right) if isinstance(n, Number) and n.places is not None]
+    slack = 1 if question.operator == "approx" and not places else 10.0 ** -min(places, default=12)
+    for a, b in zip(left, right, strict=False):
+        if isinstance(a, Scalar) and isinstance(b, Scalar) and a.variables | b.variables <= failure.parameters.keys():
+            x, y = (balls.approximate(value, failure.parameters) for value in (a, b))
+            if abs(x - y) > slack + abs(y) * (2 * decimals.MOST_FREEDOM if places else 1e-9):
+                return False
+    return True
+
+
+def _outside_moments(node: Node) -> Iterator[Query]:
+    if isinstance(node, Query):
+        yield node
+    else:
+        for child in children(node):
+            yield from _outside_moments(child)
+
+
+def _shifts_with(node: Node, time: str) -> bool:
+    """Whether `time` only moves all the series together, so that one time stands for all in a steady model."""
+    if isinstance(node, Query) and node.kind in ("series", "forecast", "sample_mean"):
+        *inner, place = node.arguments
+        return _opens_with(place, Name(time)) and all(_shifts_with(part, time) for part in inner)
+    return node != Name(time) and all(_shifts_with(child, time) for child in children(node))
+
+
+def _opens_with(place: Node, time: Name) -> bool:
+    if not isinstance(place, Add):
+        return place == time
+    return _opens_with(place.terms[0], time) and not any(time in walk(term) for term in place.terms[1:])
+
+
+def _uses_observations(question: Question) -> bool:
+    system, sides = question.setting.system, Add((question.left, question.right))
+    if (
+        not system.given
+        or not system.noises
+        or not any(q.kind in ("series", "forecast") for q in _outside_moments(sides))
+    ):
+        return False
+    return system.origin == system.letters.time or system.letters.time not in index_letters(sides)
+
+
+@dataclass
+class _Trial:
+    question: Question
+    notes: Notes
+    observing: bool
+
+    @cached_property
+    def whole(self) -> Node:
+        return Add((self.question.left, self.question.right, *self.question.chain))
+
+    @cached_property
+    def evaluator(self) -> ModelEvaluator:
+        evaluator = ModelEvaluator(self.question.setting, self.notes, observe=self.observing)
+        evaluator.formal = frozenset() if evaluator.system.noises else real_letters(self.whole) | {"x", "z"}
+        return evaluator
+
+    @cached_property
+    def fixed(self) -> Mapping[str, Scalar]:
+        system = self.evaluator.system
+        has_trend = any(system.letters.time in equation.constant.variables for equation in system.equations)
+        if not (self.observing and system.origin):
+            whole = Add((self.whole, *self.question.ranges))
+            timeless = self.question.setting.is_steady and not has_trend and _shifts_with(whole, system.letters.time)
+            return {system.letters.time: ZERO} if timeless else {}
+        if has_trend:
+            raise UndecidedError("the model has a trend, so its observations need dates: write Y_{100} = …")
+        return {system.origin: ZERO}
+
+    @cached_property
+    def indices(self) -> tuple[str, ...]:
+        letters = (name for name in index_letters(self.whole) if name not in self.fixed)
+        return tuple(sorted(letters, key=lambda name: name == self.evaluator.time))
+
+    @cached_property
+    def branches(self) -> list[ModelEvaluator]:
+        has_sign = any(
+            isinstance(n, PlusMinus) for side in (self.question.left, self.question.right) for n in walk(side)
+        )
+        return [self.evaluator.with_branch(sign) for sign in (1, -1)] if has_sign else [self.evaluator]
+
+    def pieces(self, evaluator: ModelEvaluator) -> tuple[list[IndexSet], Natural]:
+        question, indices = self.question, self.indices
+        natural = natural_range(evaluator, self.whole, indices, self.fixed)
+        stated = pieces_of(evaluator, question.ranges, indices)
+        earlier = [piece for row in question.earlier_rows for piece in pieces_of(evaluator, row, indices)]
+        clauses = (*question.ranges, *(clause for row in question.earlier_rows for clause in row))
+        freed = freed_indices(clauses, stated + earlier, indices)
+        if freed and earlier and not any(piece.reaches_below_zero(indices) for piece in earlier):
+            freed = freed_indices(question.ranges, stated, indices)
+        natural = replace(natural, usual=tuple(value for value in natural.usual if not value.variables & freed))
+        return [within_natural(piece & IndexSet(excluded=tuple(earlier)), natural) for piece in stated], natural
+
+    def finding(self) -> Finding:
+        try:
+            return self.run()
+        except DoesNotExistError as error:
+            return Finding("wrong", reason=str(error), failure=Failure())
+        except UndecidedError as error:
+            return undecided(str(error))
+
+    def run(self) -> Finding:
+        sides = [side for side in (self.question.left, self.question.right) if side != build.ZERO]
+        formula, least = Add(tuple(sides) or (build.ZERO,)), 0 if self.is_equation else _SIGN_POINTS
+        plans = []
+        for evaluator in self.branches:
+            pieces, natural = self.pieces(evaluator)
+            plans += [(evaluator, plan(evaluator, formula, self.indices, piece, self.fixed, least)) for piece in pieces]
+        if not any(found.points for _, found in plans):
+            return undecided("no index lies in the range of this claim")
+        unsaid = all_of(*(compare(value, ">=", 0) for value in (*natural.usual, *natural.needed)))
+        return replace(self.compare(plans), natural=unsaid)
+
+    @property
+    def is_equation(self) -> bool:
+        return self.question.operator in ("=", "approx")
+
+    def evaluated(
+        self, plans: list[tuple[ModelEvaluator, Plan]], left: Node, right: Node
+    ) -> Iterator[tuple[Point, Value, Value] | None]:
+        """Both sides at each point, nearest to zero first, and None for a point that a proof would have needed."""
+        points = [(evaluator, point, found.exact) for evaluator, found in plans for point in found.points]
+        points.sort(key=lambda row: sum(map(abs, row[1].indices.values())))
+        for done, (evaluator, point, exact) in enumerate(points):
+            try:
+                yield point, evaluator.value(left, point.bindings), evaluator.value(right, point.bindings)
+            except ZeroDivisionError:
+                if point.essential:
+                    yield None
+            except DoesNotExistError:
+                if not (isinstance(evaluator.process, Iterated) and point.indices):
+                    raise
+            except LimitError as error:
+                if isinstance(error, WorkLimitError) or exact or done < _FEWEST_SAMPLES:
+                    raise
+                return
+
+    def compare(self, plans: list[tuple[ModelEvaluator, Plan]]) -> Finding:
+        exact = all(found.exact for _, found in plans)
+        methods: list[Method | None] = []
+        at_start: Finding | None = None
+        gaps: list[Scalar] = []
+        for row in self.evaluated(plans, self.question.left, self.question.right):
+            if row is None:
+                exact = False
+                continue
+            found = self.equal_at(*row) if self.is_equation else self.ordered_at(*row)
+            if found.status == "wrong" and self.is_start(row[0]):
+                at_start = at_start or found
+            elif found.status == "wrong" and self.is_equation:
+                return self.allowing_for_rounding(plans, at_start or found)
+            elif found.status != "correct":
+                return found
+            methods.append(found.method)
+            if not self.is_equation and isinstance(row[1], Scalar) and isinstance(row[2], Scalar):
+                gaps.append(row[1] - row[2])
+        if at_start:
+            return undecided("it fails only at the start values themselves: give the range of times that is meant")
+        if not methods:
+            return undecided("the claim is not defined anywhere in its range")
+        if not self.is_equation and not all(_settles_signs(found, gaps, len(plans)) for _, found in plans):
+            return undecided("no lag that was tried breaks this inequality, but it is not proved for all of them")
+        return Finding("correct", weakest([*methods, "proved" if exact or self.by_induction() else "sampled"]))
+
+    def is_start(self, point: Point) -> bool:
+        system = self.evaluator.system
+        times = {given.time for given in system.given} if self.evaluator.process.first_time is not None else set()
+        unranged = bool(system.noises) and not self.question.ranges
+        return unranged and point.indices.get(self.evaluator.time) in times
+
+    def equal_at(self, point: Point, truth: Value, claimed: Value) -> Finding:
+        if isinstance(truth, Scalar) and truth == claimed:
+            return PROVED
+        unlike = isinstance(truth, Grid) != isinstance(claimed, Grid) and truth and claimed
+        if unlike and any(residuals(self.evaluator, truth, claimed)):
+            raise UndecidedError(f"one side is {values.kind(truth)}, and the other is {values.kind(claimed)}")
+        is_operator = isinstance(truth, Sequence) or isinstance(claimed, Sequence)
+        if (
+            is_operator
+            and any(q.kind == "series" for q in quantities_in(self.whole))
+            and not self.evaluator.system.noises
+        ):
+            raise UndecidedError("an operator acts on a term at a fixed index: write the terms out")
+        if self.observing:
+            self.require_determined(truth, claimed)
+        result = PROVED
+        for residual in residuals(self.evaluator, truth, claimed):
+            found = witness(residual, self.evaluator.region, (truth, claimed))
+            if isinstance(found, Witness):
+                return Finding("wrong", failure=Failure(point, found.point, truth, claimed))
+            result = result if found else Finding("correct", "sampled")
+        return result
+
+    def require_determined(self, truth: Value, claimed: Value) -> None:
+        shapes = {side.shape for side in (truth, claimed) if isinstance(side, Grid)}
+        gaps = values.as_grid(truth if len(shapes) > 1 else values.subtract(truth, claimed)).entries
+        for gap in gaps:
+            if isinstance(gap, Form) and self.evaluator.process.shocks(gap).filters:
+                system = self.evaluator.system
+                now = build.node(system.origin or 0)
+                missing = (
+                    [unicode(system.letters.at(n, build.offset(now, t))) for n, t, _ in gap.terms()]
+                    if gap.is_finite
+                    else []
+                )
+                raise UndecidedError(
+                    f"the observations do not determine this: {', '.join(missing) or 'the whole past'} would be needed"
+                )
+
+    def ordered_at(self, point: Point, truth: Value, claimed: Value) -> Finding:
+        operator, region = self.question.operator, self.evaluator.region
+        if operator not in SIGNS:
+            raise InputError("this relation cannot be judged here", position=self.question.right.position)
+        if operator == "!=" and not (isinstance(truth, Scalar) and isinstance(claimed, Scalar)):
+            same = self.equal_at(point, truth, claimed).status == "correct"
+            return Finding("wrong", failure=Failure(point, {}, truth, claimed)) if same else PROVED
+        gap = region.simplify(values.as_scalar(truth) - values.as_scalar(claimed))
+        stated = compare(gap, operator, 0)
+        broken = region.find(negation(stated))
+        if broken is None:
+            return PROVED
+        if operator == "!=" and region.find(stated) is not None:
+            return undecided("this holds except at special values of the parameters, which the model allows")
+        return Finding("wrong", failure=Failure(point, {n: broken[n] for n in sorted(gap.variables)}, truth, claimed))
+
+    def allowing_for_rounding(self, plans: list[tuple[ModelEvaluator, Plan]], exact: Finding) -> Finding:
+        question, found = self.question, dict[str, decimals.Rounded]()
+        own, approximate = self.evaluator.system.decimals, question.operator == "approx"
+        left = decimals.freed(question.left, own, False, found)
+        right = decimals.freed(question.right, own, approximate, found)
+        failure = exact.failure or Failure()
+        distance = _relative_gap(failure)
+        if distance is not None and distance < _NEAR:
+            exact = replace(exact, reason="the value is close, but it is not the true one, nor that one rounded")
+        if not found:
+            hopeless = not approximate or (distance is not None and distance > _FAR and not self.indices)
+            return exact if hopeless else undecided("it is not exact, and ≈ states no tolerance for a formula")
+        for evaluator, _ in plans:
+            evaluator.nominal = {name: scalar(decimal.typed) for name, decimal in found.items()}
+        equations, places = [], []
+        for row in filter(None, self.evaluated(plans, left, right)):
+            truth = row[1] if isinstance(row[1], Scalar) and not row[1].variables & found.keys() else ONE
+            for residual in residuals(self.evaluator, *row[1:]):
+                equations.append(decimals.Residual(residual, truth))
+                places.append(row[0])
+        fit, place = decimals.fit(equations, found, self.evaluator.region)
+        if fit == "fits":
+            return Finding("correct", "rounded")
+        if fit == "loose":
+            return undecided("its rounded decimals leave the result open by more than a few percent: give more digits")
+        if fit == "open":
+            return undecided("it is close, but no one value for each rounded decimal was found that fits every lag")
+        point = places[place]
+        sides = (self.evaluator.value(side, point.bindings) for side in (question.left, question.right))
+        there = self.equal_at(point, *sides) if point != failure.point and len(self.branches) == 1 else exact
+        return there if there.status == "wrong" else exact
+
+    def by_induction(self) -> bool:
+        """Whether a formula for a recurrence, right at its start, is proved by putting it into the recurrence."""
+        process, left, right = self.evaluator.process, self.question.left, self.question.right
+        if not isinstance(process, Recurrent | Iterated) or not isinstance(left, Query) or left.kind != "series":
+            return False
+        if left.arguments != tuple(map(Name, self.indices)) or any(set(free_letters(q)) for q in quantities_in(right)):
+            return False
+        try:
+            return process.satisfied_by(
+                lambda at: self.evaluator.scalar(right, dict(zip(self.indices, at, strict=True)))
+            )
+        except (InputError, UndecidedError, ZeroDivisionError):
+            return False
+
+
+def _settles_signs(found: Plan, gaps: list[Scalar], plans: int) -> bool:
+    """Whether the points show the sign everywhere: they are the whole range, or the gap goes on in one ratio."""
+    if not found.tail:
+        return found.tail is not None
+    last = gaps[-found.tail - 1 :]
+    in_ratio = all(a * c == b * b for a, b, c in zip(last, last[1:], last[2:], strict=False))
+    return plans == 1 and found.exact and len(last) > found.tail and in_ratio and (all(last) or not any(last))
+
+
+def _relative_gap(failure: Failure) -> float | None:
+    truth, claimed = failure.truth, failure.claimed
+    if not (isinstance(truth, Scalar) and isinstance(claimed, Scalar) and truth and (claimed / truth).is_number):
+        return None
+    return abs(balls.approximate(claimed / truth - 1))

@@ -1,0 +1,329 @@
+"""The indices of a claim, and the sets of whole numbers that they run over."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from itertools import pairwise, product
+from math import lcm, prod
+
+from symtsa import limits
+from symtsa.algebra.numbers import elementary
+from symtsa.algebra.numbers.field import Generator
+from symtsa.algebra.numbers.scalar import ONE, ZERO, Scalar, scalar, variable
+from symtsa.algebra.regions.conditions import TRUE, Condition, all_of, compare, map_values, signs_in
+from symtsa.algebra.regions.points import holds
+from symtsa.algebra.sequences.closed_form import Piece
+from symtsa.errors import InputError
+from symtsa.evaluation.ellipsis import RUNNING
+from symtsa.evaluation.relations import condition_of
+from symtsa.evaluation.shape import is_infinite
+from symtsa.notation.tree import (
+    Add,
+    Big,
+    Call,
+    Dots,
+    Group,
+    Logic,
+    Name,
+    Neg,
+    Node,
+    Number,
+    PlusMinus,
+    Property,
+    Relation,
+    Sub,
+    children,
+    walk,
+)
+from symtsa.quantities.meaning import ModelEvaluator
+from symtsa.quantities.query import FIRST_INDEX, Query
+
+_POINTWISE = ("function", "spectrum")
+
+
+@dataclass(frozen=True)
+class IndexSet:
+    """The indices that meet `condition`, make each of the `dependents` a whole number, and are in no `excluded` piece.
+
+    `k = 4a + 1, a ≥ 0` has the dependent a = (k - 1)/4. The condition is in the free indices alone.
+    """
+
+    condition: Condition = TRUE
+    dependents: Mapping[str, Scalar] = field(default_factory=dict)
+    excluded: "tuple[Piece, ...]" = ()
+
+    def __and__(self, other: "IndexSet") -> "IndexSet":
+        dependents = {**self.dependents, **other.dependents}
+        condition = map_values(all_of(self.condition, other.condition), lambda v: elementary.substitute(v, dependents))
+        return IndexSet(condition, dependents, self.excluded + other.excluded)
+
+    def bind(self, point: Mapping[str, int]) -> dict[str, Scalar] | None:
+        """The values of all indices at `point`, or None if it is not in the piece."""
+        bindings = {name: scalar(value) for name, value in point.items()}
+        found = {name: elementary.substitute(value, bindings) for name, value in self.dependents.items()}
+        if not all(value.is_integer for value in found.values()) or not holds(self.condition, bindings):
+            return None
+        return None if any(piece.bind(point) is not None for piece in self.excluded) else bindings | found
+
+    def edges(self) -> Iterator[Scalar]:
+        """The functions of the indices at whose zeros the piece may begin or end."""
+        for sign in signs_in(self.condition):
+            yield from _without_bars(sign.value)
+        for piece in self.excluded:
+            yield from piece.edges()
+
+    def reaches_below_zero(self, indices: tuple[str, ...]) -> bool:
+        """Whether the piece has a point at which all the indices are one negative number."""
+        ends = [abs(int(c)) for edge in self.edges() for c, monomial in edge.terms() if not monomial]
+        near = {-n - step for n in (0, *ends) for step in range(lcm(*self.periods()) + 1)} - {0}
+        return any(self.bind(dict.fromkeys(indices, n)) is not None for n in near)
+
+    def periods(self) -> Iterator[int]:
+        yield from (int(c.q) for value in self.dependents.values() for c, monomial in value.terms() if monomial)
+        for piece in self.excluded:
+            yield from piece.periods()
+
+
+def _without_bars(value: Scalar) -> Iterator[Scalar]:
+    bar = next((g for g in value.generators if g.name == "abs" and g.arguments), None)
+    if bar is None or not bar.arguments:
+        yield value
+        return
+    inner = bar.arguments[0]
+    yield inner
+    for side in (inner, -inner):
+        yield from _without_bars(elementary.rewrite(value, {bar: side}.get))
+
+
+def free_letters(node: Node) -> Iterator[str]:
+    """The bare letters of a bound tree, apart from those that a sum binds."""
+    if isinstance(node, Name):
+        yield node.text
+    elif isinstance(node, Big):
+        yield from (letter for end in (node.lower, node.upper) if end for letter in free_letters(end))
+        yield from (letter for letter in free_letters(node.body) if letter != node.index.text)
+    else:
+        for child in node.arguments if isinstance(node, Call) else children(node):
+            yield from free_letters(child)
+
+
+def _letters_in(node: Node, pointwise: bool) -> Iterator[str]:
+    if isinstance(node, Query) and node.kind not in ("E", "Cov", "Corr", "forecast"):
+        if (node.kind in _POINTWISE) == pointwise:
+            yield from free_letters(node)
+    elif isinstance(node, Query) and node.kind == "forecast":
+        yield from _letters_in(node.arguments[0], pointwise)
+        yield from () if pointwise else free_letters(node.arguments[1])
+    elif isinstance(node, Big):
+        yield from (letter for end in (node.lower, node.upper) if end and not pointwise for letter in free_letters(end))
+        yield from (letter for letter in _letters_in(node.body, pointwise) if letter != node.index.text)
+    elif not isinstance(node, Sub):
+        for child in node.arguments if isinstance(node, Call) else children(node):
+            yield from _letters_in(child, pointwise)
+
+
+def index_letters(node: Node) -> tuple[str, ...]:
+    """The letters that stand as a lag, a time or a bound."""
+    return tuple(dict.fromkeys(letter for letter in _letters_in(node, False) if letter not in ("infty", "pi")))
+
+
+def real_letters(node: Node) -> frozenset[str]:
+    """The letters that stand as a frequency or as the argument of a polynomial."""
+    return frozenset(_letters_in(node, True)) - {"pi", "i", "e"}
+
+
+def pieces_of(evaluator: ModelEvaluator, clauses: tuple[Node, ...], indices: tuple[str, ...]) -> list[IndexSet]:
+    """The pieces whose union is the set on which all of `clauses` hold."""
+    letters = {letter: variable(letter) for clause in clauses for letter in free_letters(clause)}
+    bindings = {name: value for name, value in letters.items() if name not in ("infty", "pi")}
+    options = [list(_options(evaluator, clause, indices, bindings)) for clause in clauses]
+    limits.require(prod(map(len, options)), limits.LINKS, "the number of alternatives in a range")
+    found = []
+    for choice in product(*options):
+        piece = IndexSet()
+        for part in choice:
+            piece &= part
+        found.append(piece)
+    return found
+
+
+def _options(
+    evaluator: ModelEvaluator, clause: Node, indices: tuple[str, ...], bindings: dict[str, Scalar]
+) -> Iterator[IndexSet]:
+    match clause:
+        case Name() | Group(_, "") | Relation((_, Name("integers")), ("in",)) | Relation(_, ("to",)):
+            yield IndexSet()
+        case Relation((subject, Name("naturals")), ("in",)):
+            yield IndexSet(all_of(*(compare(variable(letter), ">=", 1) for letter in free_letters(subject))))
+        case Property("even" | "odd" as parity, negated, subject):
+            value = evaluator.scalar(subject, bindings) if subject else variable(indices[0])
+            yield IndexSet(dependents={f"#half of {value}": (value - int((parity == "odd") != negated)) / 2})
+        case Logic("or", parts):
+            yield from (piece for part in parts for piece in _options(evaluator, part, indices, bindings))
+        case Logic("," | "and", parts):
+            yield from pieces_of(evaluator, parts, indices)
+        case Relation((subject, Group(items, "{")), ("in",)) | Relation((subject, Group(items, "")), ("=",)):
+            yield from _listed(evaluator, subject, items, indices, bindings)
+        case Relation((subject, value), ("=",)):
+            yield from _listed(evaluator, subject, (value,), indices, bindings)
+        case Relation((subject, value), ("!=",)) if set(free_letters(value)) - set(indices) or Dots() in walk(value):
+            items = value.items if isinstance(value, Group) and not value.bracket else (value,)
+            yield IndexSet(excluded=tuple(_listed(evaluator, subject, items, indices, bindings)))
+        case _:
+            yield IndexSet(condition_of(evaluator, clause, bindings))
+
+
+def _listed(
+    evaluator: ModelEvaluator,
+    subject: Node,
+    items: tuple[Node, ...],
+    indices: tuple[str, ...],
+    bindings: dict[str, Scalar],
+) -> Iterator[IndexSet]:
+    """`subject` is one of `items`, which may have ±, dots, or a letter of their own."""
+    if isinstance(subject, Group) and not subject.bracket:
+        yield from pieces_of(evaluator, tuple(Relation((s, Group(items, "")), ("=",)) for s in subject.items), indices)
+        return
+    left = evaluator.scalar(subject, bindings)
+    has_sign = any(isinstance(inner, PlusMinus) for item in items for inner in walk(item))
+    for branch in (1, -1) if has_sign else (1,):
+        listed = [None if isinstance(i, Dots) else evaluator.with_branch(branch).scalar(i, bindings) for i in items]
+        for place, value in enumerate(listed):
+            if value is None:
+                yield _progression(left, listed, place, items[place])
+            elif own := sorted(value.variables - set(indices)):
+                parts = value.collect(Generator(own[0])) or {}
+                if len(own) > 1 or not set(parts) <= {0, 1} or not parts[1].is_rational:
+                    raise InputError("a range such as k = 4a + 1 is needed here", position=items[place].position)
+                for side, where in _sides(left):
+                    yield IndexSet(where, {own[0]: (side - parts.get(0, ZERO)) / parts[1]})
+            else:
+                yield IndexSet(compare(left, "=", value))
+
+
+def _sides(value: Scalar) -> list[tuple[Scalar, Condition]]:
+    """`value` free of bars, on each side of their zero."""
+    bar = elementary.lone_generator(value)
+    if bar is None or bar.name != "abs" or not bar.arguments:
+        return [(value, TRUE)]
+    return [(side, compare(side, ">=", 0)) for side in (bar.arguments[0], -bar.arguments[0])]
+
+
+def _progression(subject: Scalar, listed: list[Scalar | None], place: int, dots: Node) -> IndexSet:
+    before = [value for value in listed[max(place - 3, 0) : place] if value is not None]
+    after = [value for value in listed[place + 1 : place + 4] if value is not None]
+    shown, way = (before, 1) if before else (after[::-1], -1)
+    steps = {b - a for a, b in pairwise(shown)} or {ONE * way}
+    step = steps.pop()
+    if steps or not shown or not step.is_integer or not step:
+        raise InputError("these dots follow no clear pattern", position=dots.position)
+    count = (subject - shown[-1]) / step
+    last = compare((after[0] - subject) / step, ">=", 0) if before and after else TRUE
+    whole = {} if abs(int(step)) == 1 else {f"#steps of {subject}": count}
+    return IndexSet(all_of(compare(count, ">=", 0), last), whole)
+
+
+@dataclass(frozen=True)
+class Natural:
+    """Where everything in a formula is at a natural index: `usual` can be set aside by a range, `needed` cannot."""
+
+    usual: tuple[Scalar, ...]
+    needed: tuple[Scalar, ...]
+    """Both hold functions of the indices that must not be negative."""
+
+
+def natural_range(
+    evaluator: ModelEvaluator, node: Node, indices: tuple[str, ...], fixed: Mapping[str, Scalar]
+) -> Natural:
+    bindings = {**{name: variable(name) for name in indices}, **fixed}
+    first, system = evaluator.process.first_time, evaluator.system
+    usual: list[Scalar] = []
+    needed: list[Scalar] = []
+    times, signed = {evaluator.time}, set[str]()
+    for inner, bound in _scoped(node, frozenset()):
+        if isinstance(inner, Big) and inner.lower and inner.upper and inner.index != RUNNING:
+            length = Add((inner.upper, Neg(inner.lower)))
+            if not is_infinite(length) and not bound.intersection(free_letters(length)):
+                usual.append(evaluator.scalar(length, bindings) + 1)
+        if isinstance(inner, Query) and inner.kind in ("Cov", "Corr") and not bound:
+            usual += _not_empty(evaluator, inner, bindings)
+        if not isinstance(inner, Query) or inner.kind in ("E", "Cov", "Corr", *_POINTWISE):
+            continue
+        for place in inner.arguments[1:] if inner.kind == "forecast" else inner.arguments:
+            letters = list(free_letters(place))
+            if bound.intersection(letters) or not set(letters) & set(indices):
+                continue
+            value = evaluator.scalar(place, bindings)
+            if inner.kind in ("series", "forecast"):
+                opens_with_number = isinstance(place, Add) and isinstance(place.terms[0], Number)
+                times.update([] if evaluator.time in letters or opens_with_number else letters[:1])
+                needed += [value - first] if first is not None and inner.name not in system.noises else []
+            elif inner.name in system.sequences or _is_two_sided(inner, evaluator):
+                signed.update(letters)
+            else:
+                usual.append(value - FIRST_INDEX[inner.kind])
+        target = inner.arguments[0] if inner.kind == "forecast" and not bound & set(free_letters(inner)) else None
+        if isinstance(target, Query) and target.kind == "series":
+            usual.append(evaluator.scalar(Add((target.arguments[0], Neg(inner.arguments[1]))), bindings) - 1)
+    usual += [variable(name) for name in indices if name not in times | signed]
+    usual += [variable(name) - min(first, 0) for name in indices if name in times and first is not None]
+    return Natural(_tightest(usual, needed), _tightest(needed, []))
+
+
+def _not_empty(evaluator: ModelEvaluator, moment: Query, bindings: dict[str, Scalar]) -> Iterator[Scalar]:
+    """Nobody means the variance of a sum of no terms: in Var(Y_1 + … + Y_n), n is at least 1."""
+    for total, bound in _scoped(moment, frozenset()):
+        if isinstance(total, Big) and total.lower and total.upper and not bound:
+            length = Add((total.upper, Neg(total.lower)))
+            if total.index == RUNNING:
+                yield from (bindings[name] - 1 for name in free_letters(length) if name in bindings)
+            elif not is_infinite(length):
+                yield evaluator.scalar(length, bindings)
+
+
+def _is_two_sided(node: Query, evaluator: ModelEvaluator) -> bool:
+    return node.kind == "psi" and bool(evaluator.setting.steady.psi(node.name).behind)
+
+
+def _scoped(node: Node, bound: frozenset[str]) -> Iterator[tuple[Node, frozenset[str]]]:
+    """Each node, with the letters that the sums round it bind."""
+    yield node, bound
+    for child in children(node):
+        yield from _scoped(child, bound | {node.index.text} if isinstance(node, Big) and child is node.body else bound)
+
+
+def _tightest(bounds: list[Scalar], others: list[Scalar]) -> tuple[Scalar, ...]:
+    """The bounds that no other one implies by a constant."""
+    distinct = [value for value in dict.fromkeys(bounds) if value.variables]
+    return tuple(
+        value
+        for value in distinct
+        if not any((gap := value - other).is_rational and gap.rational > 0 for other in (*distinct, *others))
+    )
+
+
+def within_natural(piece: IndexSet, natural: Natural) -> IndexSet:
+    bounds = (compare(value, ">=", 0) for value in (*natural.needed, *natural.usual))
+    return replace(piece, condition=all_of(piece.condition, *bounds))
+
+
+def freed_indices(clauses: tuple[Node, ...], pieces: list[IndexSet], indices: tuple[str, ...]) -> frozenset[str]:
+    """The indices whose range says how far down they go, or reaches below zero on purpose.
+
+    `k ≥ -2`, `|k| > 1`, `k ≤ -1` and `k ∈ Z` do. `k ≤ 3`, `k ≠ 2`, `k even` and `for all k` do not.
+    """
+    freed = {
+        letter
+        for clause in clauses
+        if any(n in (Name("integers"), Name("abs")) or isinstance(n, PlusMinus) for n in walk(clause))
+        for letter in free_letters(clause)
+    }
+    for name, piece in product(indices, pieces):
+        for sign in signs_in(piece.condition):
+            parts = sign.value.collect(Generator(name)) or {}
+            if set(parts) - {0} != {1} or not parts[1].is_rational or sign.allowed >= {-1, 1}:
+                continue
+            is_upper = (-1 if parts[1].rational > 0 else 1) in sign.allowed
+            edge = -parts.get(0, ZERO) / parts[1]
+            if edge.is_rational and (not is_upper or edge.rational <= 0):
+                freed.add(name)
+    return frozenset(freed) & frozenset(indices)

@@ -1,0 +1,42 @@
+"""What holds for a statement because of the clauses round it."""
+
+from dataclasses import dataclass, replace
+
+from symtsa.checking.proof.findings import Finding, undecided
+from symtsa.errors import InputError, UndecidedError
+from symtsa.language.claims.vocabulary import Vocabulary
+from symtsa.notation.tree import Node
+from symtsa.quantities.meaning import ModelEvaluator, Notes
+from symtsa.quantities.setting import Setting
+
+
+@dataclass(frozen=True)
+class Scope:
+    setting: Setting
+    vocabulary: Vocabulary
+    notes: Notes
+    ranges: tuple[Node, ...] = ()
+    earlier_rows: tuple[tuple[Node, ...], ...] = ()
+    """In the `otherwise` row of cases, the ranges of the other rows."""
+
+    @property
+    def evaluator(self) -> ModelEvaluator:
+        return ModelEvaluator(self.setting, self.notes)
+
+    def under(self, setting: Setting) -> "Scope":
+        return replace(self, setting=setting, vocabulary=replace(self.vocabulary, process=setting.process))
+
+    def defining(self, left: Node, right: Node) -> "Scope":
+        return replace(self, vocabulary=self.vocabulary.defining(left, right))
+
+    def glance(self, node: Node) -> Node:
+        """`node` bound if it can be. What stops that is reported when the node is judged."""
+        try:
+            return self.vocabulary.bind(node)
+        except (UndecidedError, InputError):
+            return node
+
+    def complaint(self, bound: Node, known: frozenset[str] = frozenset()) -> Finding | None:
+        """The finding on a bound tree that has an unknown symbol."""
+        unknown = next(self.vocabulary.unknown(bound, known), None)
+        return None if unknown is None else undecided(self.vocabulary.complaint(unknown, known))

@@ -1,0 +1,1 @@
+"""The kinds of statement in a claim, each reduced to links."""

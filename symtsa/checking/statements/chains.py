@@ -1,0 +1,227 @@
+"""Chains such as a = b ≈ c. Each member is compared with the chain's subject, so that one slip marks one link."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from symtsa import limits
+from symtsa.checking.proof.findings import PROVED, Finding, Question, link, undecided
+from symtsa.checking.proof.links import judge_link
+from symtsa.checking.proof.ranges import free_letters, index_letters, real_letters
+from symtsa.checking.proof.scope import Scope
+from symtsa.checking.statements import properties
+from symtsa.checking.statements.free_constants import judge_general_form
+from symtsa.checking.statements.infinity import judge_against_infinity
+from symtsa.checking.statements.open_series import with_true_tails
+from symtsa.checking.statements.root_equations import list_solving
+from symtsa.checking.statements.root_lists import listed_values
+from symtsa.errors import InputError, UndecidedError
+from symtsa.notation import build
+from symtsa.notation.tree import (
+    Add,
+    Big,
+    Call,
+    Comparison,
+    Group,
+    Mul,
+    Name,
+    Neg,
+    Node,
+    PlusMinus,
+    Property,
+    Relation,
+    children,
+    substitute,
+    walk,
+)
+from symtsa.quantities.query import SYMBOLS, Query, quantities_in, quantity
+
+_UNKNOWNS = frozenset(["x", "z", "lambda", "r", "q", "omega", "nu", "f"])
+"""The letters in which people write a polynomial or a wave without introducing them."""
+
+
+def judge_chain(chain: Relation, scope: Scope) -> list[Finding]:
+    limits.require(len(chain.operands), limits.LINKS, "the length of a chain")
+    completed = with_true_tails(chain, scope)
+    if completed is None:
+        return _Chain(chain, scope).findings()
+    by_terms = _Chain(chain, scope, completed).findings()
+    try:
+        by_pattern = _Chain(chain, scope).findings()
+    except (InputError, UndecidedError):
+        return by_terms
+    return [_either(*pair) for pair in zip(by_pattern, by_terms, strict=True)]
+
+
+def _either(by_pattern: Finding, by_terms: Finding) -> Finding:
+    """The mark of a series whose dots may go on with its pattern, or stand for whatever comes next."""
+    if by_pattern.status == "wrong" and by_terms.status == "correct":
+        reason = "the terms that are written are right, but the series does not go on in their pattern"
+        return replace(by_pattern, status="undecided", reason=reason)
+    return by_terms if by_pattern.status == "undecided" else by_pattern
+
+
+@dataclass(frozen=True)
+class _Chain:
+    written: Relation
+    scope: Scope
+    bound: tuple[Node, ...] = ()
+    """The members, if they are not simply the operands bound."""
+
+    @cached_property
+    def members(self) -> tuple[Node, ...]:
+        return self.bound or tuple(map(self.scope.vocabulary.bind, self.written.operands))
+
+    @cached_property
+    def indices(self) -> frozenset[str]:
+        return frozenset(index_letters(Group(self.members)))
+
+    @cached_property
+    def ranges(self) -> tuple[Node, ...]:
+        """The ranges that bear on the indices, directly or through another range."""
+        reached, kept = set(self.indices), list[Node]()
+        for _ in self.scope.ranges:
+            kept = [
+                c for c in self.scope.ranges if reached & set(free_letters(c)) or (isinstance(c, Property) and reached)
+            ]
+            reached.update(letter for clause in kept for letter in free_letters(clause))
+        return tuple(kept)
+
+    @cached_property
+    def growing(self) -> Name | None:
+        """The index that a range such as k → ∞ sends to infinity."""
+        ends = (c.operands for c in self.ranges if isinstance(c, Relation) and c.operators == ("to",))
+        return next((index for index, end in ends if isinstance(index, Name) and end == build.INFINITY), None)
+
+    @cached_property
+    def introduced(self) -> frozenset[str]:
+        ranged = {letter for clause in self.ranges for letter in free_letters(clause)}
+        return self.indices | real_letters(Group(self.members)) | ranged
+
+    @cached_property
+    def unknowns(self) -> frozenset[str]:
+        """The variable of a polynomial that is not introduced, if it is in several members or is solved for."""
+        letters = _UNKNOWNS | {self.scope.evaluator.time}
+        uses = [letter for member in self.members for letter in letters.intersection(free_letters(member))]
+        return frozenset(u for u in uses if uses.count(u) > 1 or build.ZERO in self.members) - self.introduced
+
+    @cached_property
+    def complaints(self) -> list[Finding | None]:
+        return [self.scope.complaint(member, self.introduced | self.unknowns) for member in self.members]
+
+    def findings(self) -> list[Finding]:
+        found: list[Finding] = []
+        subject, approximate, operands = 0, False, self.written.operands
+        for before, operator in enumerate(self.written.operators):
+            place, equal = before + 1, operator in ("=", "approx")
+            richer = _has_quantity(self.members[before]) > _has_quantity(self.members[subject])
+            if self.complaints[subject] or richer or (approximate and not equal):
+                subject = before
+            approximate = equal and (approximate or operator == "approx")
+            finding = self.judged(subject, place, "approx" if approximate else operator)
+            if finding.status == "wrong" and subject != before:
+                finding = _carried(finding, found[-1], self.judged(before, place, operator))
+            found.append(
+                replace(finding, written=link(operands[before], operator, operands[place]), subject=operands[subject])
+            )
+            subject = subject if equal else place
+        return found
+
+    def judged(self, left: int, right: int, operator: Comparison) -> Finding:
+        scope, first, second = self.scope, self.members[left], self.members[right]
+        if operator == "in" or (operator in ("<", "<=", ">", ">=") and _is_of_each_root(first)):
+            statement = link(self.written.operands[left], operator, self.written.operands[right])
+            return self.complaints[left] or properties.judge(statement, scope)
+        if self.complaints[right] and not self.complaints[left] and operator == "=":
+            question = Question(scope.setting, first, self.written.operands[right], operator, self.ranges)
+            if general := judge_general_form(question, scope):
+                return general
+        if complaint := self.complaints[left] or self.complaints[right]:
+            return complaint
+        if isinstance(first, Query) and first.kind == "operator" and not quantities_in(second):
+            return undecided("this is no root of the model, and an operator has no other value")
+        if operator == "approx" and (growing := self.growing):
+            limit = Big("lim", growing, None, build.INFINITY, Add((first, Neg(second))))
+            if judge_link(Question(scope.setting, limit, build.ZERO), scope.notes).status == "correct":
+                return PROVED
+            return undecided("the difference of the two sides was not shown to vanish in the limit")
+        if operator == "to":
+            origins = (q.arguments[1] for q in quantities_in(first) if q.kind == "forecast")
+            still = {scope.evaluator.time, *(letter for origin in origins for letter in free_letters(origin))}
+            moving = list(self.indices - still or self.indices)
+            if len(moving) != 1:
+                return undecided("write this as a limit, so that it says which index grows")
+            first, operator = Big("lim", Name(moving[0]), None, build.INFINITY, first), "="
+            if second != build.INFINITY:
+                return judge_link(Question(scope.setting, first, second), scope.notes)
+        if second == build.INFINITY:
+            return judge_against_infinity(first, operator, scope)
+        if _has_sign(first) != _has_sign(second):
+            if not len(listed_values(first)) == len(listed_values(second)) == 2:
+                return undecided("a ± gives two values, and the other side has one")
+            first, second = (Group(tuple(listed_values(s)[:: -1 if _has_sign(s) else 1])) for s in (first, second))
+        usable = tuple(member for member, complaint in zip(self.members, self.complaints, strict=True) if not complaint)
+        question = Question(scope.setting, first, second, operator, self.ranges, scope.earlier_rows, usable)
+        found = judge_link(question, scope.notes)
+        match first:
+            case Query(kind="mean_variance", arguments=(Name() as count,)) if operator == "approx":
+                if (
+                    found.status != "correct"
+                    and (late := self.in_large_samples(count, first, second)).status != "wrong"
+                ):
+                    return replace(late, reason=late.reason or f"as the leading term for large {count.text}")
+        return self.reconsidered(found, first, second) if found.status == "wrong" else found
+
+    def reconsidered(self, wrong: Finding, first: Node, second: Node) -> Finding:
+        """A link that is false as an identity may be an equation to solve, or have its range in another letter."""
+        letters = (self.unknowns | _UNKNOWNS & self.introduced).intersection(free_letters(Group((first, second))))
+        letters = letters - {self.scope.evaluator.time} or letters
+        kinds = {q.kind for q in quantities_in(first)}
+        if second == build.ZERO and not letters and "operator" in kinds and kinds <= {*SYMBOLS, "function"}:
+            first, letters = substitute(first, {quantity("operator"): Name("z")}), frozenset("z")
+        if len(letters) == 1 and not letters & self.indices:
+            if list_solving(first, second, min(letters), self.scope):
+                return PROVED
+            is_identity = any(isinstance(node, Big) or node == Name("det") for node in walk(Group((first, second))))
+            is_identity = is_identity or _is_factored(first) or _is_factored(second)
+            if build.ZERO in (first, second) or (self.unknowns and not is_identity):
+                return undecided(f"this is no identity in {min(letters)}, and not the equation of the model's roots")
+        if self.indices - {self.scope.evaluator.time} and self.scope.ranges and not self.ranges:
+            return undecided("it fails on its natural range, and the range that is given is of another letter")
+        return wrong
+
+    def in_large_samples(self, count: Name, first: Node, second: Node) -> Finding:
+        """Var(Ȳ) ≈ v/n says that n Var(Ȳ) tends to v."""
+        limit = Big("lim", count, None, build.INFINITY, Mul((count, Group((Add((first, Neg(second))),)))))
+        return judge_link(Question(self.scope.setting, limit, build.ZERO), self.scope.notes)
+
+
+def _carried(finding: Finding, previous: Finding, adjacent: Finding) -> Finding:
+    """The mark of a member that differs from the subject, given the marks of the link before and of its own link."""
+    if adjacent.status != "correct":
+        return replace(finding, arithmetic=previous.status == "correct")
+    if previous.status == "wrong":
+        return adjacent
+    if previous.method == "rounded":
+        return undecided("it follows from the rounded value before it, but the exact value rounds otherwise")
+    return finding
+
+
+def _is_factored(node: Node) -> bool:
+    return isinstance(node, Mul) and sum(isinstance(factor, Group) for factor in node.factors) > 1
+
+
+def _is_of_each_root(node: Node) -> bool:
+    """Whether `node` is like |z_i|, whose index runs over the roots."""
+    match node:
+        case Call(Name("abs"), (Query(kind="root" | "reciprocal_root", arguments=(Name(),)),)):
+            return True
+    return False
+
+
+def _has_sign(node: Node) -> bool:
+    """Whether a ± stands in the value of `node`, and not only in an index."""
+    return isinstance(node, PlusMinus) or (not isinstance(node, Query) and any(map(_has_sign, children(node))))
+
+
+def _has_quantity(node: Node) -> bool:
+    return any(q.kind not in SYMBOLS for q in quantities_in(node))

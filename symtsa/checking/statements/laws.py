@@ -1,0 +1,100 @@
+"""Claims that name a model, such as Y_t ~ ARIMA(1,1,0) and u_t ~ WN(0, v)."""
+
+from dataclasses import replace
+
+from symtsa.algebra.regions.conditions import all_of
+from symtsa.algebra.sequences.form import Form
+from symtsa.analysis.naming import Orders
+from symtsa.checking.proof.findings import PROVED, Failure, Finding, Question, undecided, weakest
+from symtsa.checking.proof.links import judge_link
+from symtsa.checking.proof.scope import Scope
+from symtsa.checking.statements.chains import judge_chain
+from symtsa.checking.statements.subjects import form_of, known, series_of
+from symtsa.errors import UndecidedError
+from symtsa.evaluation.evaluator import nabla
+from symtsa.language.models.syntax.named import name_in, parts_of
+from symtsa.notation import build
+from symtsa.notation.read.reader import read
+from symtsa.notation.tree import Call, Group, Mul, Name, Node, Relation, walk
+from symtsa.quantities.query import known_value
+
+
+def judge_law(subject: Node | None, law: Node, scope: Scope) -> Finding:
+    if scope.setting.system.is_vector and form_of(subject, scope) is None:
+        raise UndecidedError("name one component of the vector, as in y_{1,t} ~ ARMA(2,1)")
+    match law:
+        case Mul((Name("N", ""), Group((mean, variance)))) if subject is not None:
+            return _normal(subject, mean, variance, scope)
+        case Mul((Name("I", ""), Group((order,)))):
+            return replace(_integrated(subject, order, scope), topic="classify")
+    found = _orders(subject, factors, scope) if (factors := name_in(law)) else _white_noise(subject, law, scope)
+    return replace(found, topic="classify")
+
+
+def _orders(subject: Node | None, factors: tuple[Node, ...], scope: Scope) -> Finding:
+    steady, series = series_of(subject, scope)
+    plain, seasonal = [0, 0, 0], list[int]()
+    for part in parts_of(factors):
+        counts = [scope.evaluator.integer(known(order, scope), {}) for order in (part.p, part.d, part.q)]
+        plain, seasonal = (counts, seasonal) if part.period == 1 else (plain, [*counts, part.period])
+    claimed = Orders(*plain, *seasonal)
+    if steady.fits_orders(series, claimed):
+        return PROVED
+    true = read(str(steady.orders(series)))
+    typed = Orders(steady.determinant.degree, 0, steady.ma_determinant.degree)
+    slip = "unreduced-model" if series == steady.system.series[0] and claimed.expanded() == typed else None
+    return Finding(
+        "wrong", failure=Failure(), expected=build.relation(subject, "sim", true) if subject else true, slip=slip
+    )
+
+
+def _normal(subject: Node, mean: Node, variance: Node, scope: Scope) -> Finding:
+    """A linear combination is normal if every noise is, and then its two moments say the rest."""
+    if any(isinstance(moment, Relation) for moment in (mean, variance)) or isinstance(subject, Name | Group):
+        return _white_noise(subject, Mul((Name("N"), Group((mean, variance)))), scope)
+    pairs = ((build.call("E", subject), mean), (build.call("Var", subject), variance))
+    findings = [finding for pair in pairs for finding in judge_chain(Relation(pair, ("=",)), scope)]
+    if failed := next((finding for finding in findings if finding.status != "correct"), None):
+        return failed
+    system = scope.setting.system
+    laws = (s for whole in system.statements for s in walk(whole) if isinstance(s, Relation) and "sim" in s.operators)
+    subjects = (part for law in laws if Name("N") in walk(law.operands[-1]) for part in walk(law.operands[0]))
+    normal = {found[0] for part in subjects if (found := system.letters.split(part))}
+    if not normal >= {*system.noises, *system.statics}:
+        return undecided("the moments are right, but the model does not say that all its noise is normal")
+    return Finding("correct", weakest([finding.method for finding in findings]))
+
+
+def _integrated(subject: Node | None, order: Node, scope: Scope) -> Finding:
+    """I(d): d differences, and no fewer, make the series stationary."""
+    steady, series = series_of(subject, scope)
+    true, count = steady.orders(series), scope.evaluator.integer(known(order, scope), {})
+    rest = Form.at(series, 0).filtered(nabla(1) ** true.d) if true.d else Form.at(series, 0)
+    if true.D or not steady.region.decide(
+        all_of(steady.condition("causal", rest), steady.condition("stationary", rest))
+    ):
+        return undecided("the order of integration is judged only where plain differences leave a causal series")
+    expected = Mul((Name("I"), Group((build.number(true.d),))))
+    if count == true.d:
+        return PROVED
+    return Finding("wrong", failure=Failure(), expected=build.relation(subject, "sim", expected) if subject else None)
+
+
+def _white_noise(subject: Node | None, law: Node, scope: Scope) -> Finding:
+    steady, series = series_of(subject, scope)
+    names = {inner.text for inner in walk(law) if isinstance(inner, Name)} & {"WN", "iid", "N"}
+    last = law.factors[-1] if isinstance(law, Mul) else law
+    moments = last.arguments if isinstance(last, Call) else last.items if isinstance(last, Group) else ()
+    if not names or len(moments) not in (0, 2) or not scope.setting.is_steady:
+        raise UndecidedError("of laws, only a model's name and WN(mean, variance) of a stationary series are judged")
+    form = Form.at(series, 0)
+    if names != {"N"} and steady.dependence(series) != 0:
+        return Finding("wrong", reason="the series is correlated with its own past", failure=Failure())
+    for truth, formula in zip((steady.mean(form), steady.covariance(form, form)), moments, strict=False):
+        written = known(formula.operands[-1] if isinstance(formula, Relation) else formula, scope)
+        found = judge_link(Question(scope.setting, known_value(truth), written), scope.notes)
+        if found.status != "correct":
+            return found
+    if "N" in names or ("iid" in names and steady.shocks(form) not in (Form.at(n, 0) for n in steady.system.noises)):
+        return undecided("the moments are right, but distributions and independence are not judged")
+    return PROVED

@@ -1,0 +1,184 @@
+"""The names that a claim brings in for its other clauses: A_1 = …, u_t = …, and the numbered roots z_1, z_2."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+
+from symtsa.checking.proof.findings import Finding, link, undecided
+from symtsa.checking.proof.scope import Scope
+from symtsa.checking.statements.clauses import is_range
+from symtsa.checking.statements.root_equations import list_solving
+from symtsa.checking.statements.root_lists import judge_roots, listed_values, root, root_subject
+from symtsa.errors import SymtsaError, UndecidedError
+from symtsa.language.claims.vocabulary import definition_key
+from symtsa.notation import build
+from symtsa.notation.names import symbol_name
+from symtsa.notation.tree import Call, Comparison, Group, Logic, Name, Node, Relation, Sub, walk
+from symtsa.notation.vocabulary import LISTS
+from symtsa.quantities.query import quantities_in
+
+_OTHER_LETTERS = {"B": "roots", "L": "roots", "x": "roots", "r": "eigenvalues", "m": "eigenvalues"}
+_ROOT_LETTERS = frozenset(map(Name, ("z", "lambda", *_OTHER_LETTERS)))
+
+
+@dataclass
+class Naming:
+    """Takes the clauses that give names out of a claim. Lists of roots are judged on the way."""
+
+    scope: Scope
+    findings: list[Finding]
+    lists: dict[Node, str] = field(default_factory=dict)
+    """The list of roots that each letter draws on, where an equation in the claim settles it."""
+
+    def without_roots(self, groups: list[list[Node]]) -> list[list[Node]]:
+        """A name such as z_1 then stands for the root that the claim gave it, in whatever order."""
+        groups = [list(map(_as_one_list, group)) for group in groups]
+        self.lists = self._lists_solved([clause for group in groups for clause in group])
+        groups = [[clause for clause in group if not self._is_plain_root(clause, groups)] for group in groups]
+        singles: dict[str, dict[Node, Relation]] = {}
+        kept = [[rest for clause in group for rest in self._roots_in(clause, singles)] for group in groups]
+        for word, entries in singles.items():
+            operator: Comparison = "approx" if any(c.operators[0] == "approx" for c in entries.values()) else "="
+            listed = _listing([chain.operands[1] for chain in entries.values()])
+            self._judge(word, list(entries), _listing(list(entries)), operator, listed)
+        return kept
+
+    def _lists_solved(self, clauses: list[Node]) -> dict[Node, str]:
+        found: dict[Node, str] = {}
+        for clause in clauses if len(clauses) > 1 else ():
+            if isinstance(clause, Relation) and clause.operands[-1] == build.ZERO and clause.operators[-1] == "=":
+                for letter in _ROOT_LETTERS.intersection(walk(clause.operands[-2])):
+                    word = list_solving(self.scope.glance(clause.operands[-2]), build.ZERO, letter.text, self.scope)
+                    if word in LISTS:
+                        found[letter] = word
+        return found
+
+    def _is_plain_root(self, clause: Node, groups: list[list[Node]]) -> bool:
+        """Whether `clause` rightly gives roots under a letter with other uses too, as in B = 2 or r_1 = 1/2."""
+        if not (isinstance(clause, Relation) and clause.operators in (("=",), ("approx",))):
+            return False
+        subject, scope = clause.operands[0], self.scope
+        word = _OTHER_LETTERS.get(symbol_name(_letter(subject)) or "")
+        if word is None or any(q.kind != "operator" for q in quantities_in(scope.glance(subject))):
+            return False
+        others = (other for group in groups for other in group if other is not clause and isinstance(other, Relation))
+        uses = (other for other in others if other.operands[-1] != build.ZERO and other.operands[0] != subject)
+        if any(subject in walk(other) for other in uses):
+            return False
+        trial = Naming(scope, [], self.lists)
+        listed = _listing([*_earlier_values(clause, groups), clause.operands[1]])
+        with suppress(SymtsaError):
+            trial._judge(word, [], subject, clause.operators[0], listed)
+        # Under a recurrence, r_1 or a letter with several values can be nothing else, so wrong ones count too.
+        is_list = len(listed_values(clause.operands[1])) > 1 or (isinstance(subject, Sub) and subject.base == Name("r"))
+        is_certain = is_list and not scope.setting.system.noises
+        if not trial.findings or (trial.findings[0].status != "correct" and not is_certain):
+            return False
+        self.findings.append(replace(trial.findings[0], written=link(subject, clause.operators[0], clause.operands[1])))
+        return True
+
+    def _roots_in(self, clause: Node, singles: dict[str, dict[Node, Relation]]) -> list[Node]:
+        if not isinstance(clause, Relation) or not set(clause.operators) <= {"=", "approx", "in"}:
+            return [clause]
+        subjects = list(takewhile(bool, map(self._root_subject, clause.operands[:-1])))
+        if not subjects or subjects[0] is None:
+            return [clause]
+        word, names = subjects[0][0], [name for subject in subjects if subject for name in subject[1]]
+        chain = Relation(clause.operands[len(subjects) - 1 :], clause.operators[len(subjects) - 1 :])
+        if names and len(listed_values(chain.operands[1])) == 1:
+            if singles.get(word, {}).keys() & set(names):
+                return [clause]  # A name that already has its root is judged like any other quantity.
+            singles.setdefault(word, {}).update(dict.fromkeys(names, chain))
+            return [Relation((names[0], *chain.operands[2:]), chain.operators[1:])] if chain.operands[2:] else []
+        for operator, listed in zip(chain.operators, chain.operands[1:], strict=True):
+            self._judge(word, names, clause.operands[0], operator, listed)
+        return []
+
+    def _root_subject(self, node: Node) -> tuple[str, list[Node]] | None:
+        """As `root_subject`, unless the model or a definition has the name."""
+        found = root_subject(node)
+        if not found or any(symbol_name(name) in self.scope.vocabulary.definitions for name in found[1] or [node]):
+            return None
+        return found if all("root" in q.kind for q in quantities_in(self.scope.glance(node))) else None
+
+    def _judge(self, word: str, names: list[Node], subject: Node, operator: Comparison, listed: Node) -> None:
+        scope, places = self.scope, list[int]()
+        try:
+            values = [scope.vocabulary.bind(item) for item in listed_values(listed)]
+            if not (finding := scope.complaint(Group(tuple(values)))):
+                how: Comparison = "approx" if operator == "approx" else "="
+                complete, settled = subject == Name(word), self.lists.get(_letter(names[0] if names else subject))
+                word = settled or word
+                finding, places = judge_roots(scope.setting, scope.notes, word, values, how, complete)
+                if finding.status == "wrong" and scope.setting.system.noises and not (complete or settled):
+                    as_ma = judge_roots(scope.setting, scope.notes, "MAroots", values, how, False)
+                    if word == "roots" and as_ma[0].status == "correct":
+                        word, (finding, places) = "MAroots", as_ma
+        except UndecidedError as error:
+            finding = undecided(str(error))
+        self.findings.append(replace(finding, written=link(subject, operator, listed), subject=Name(word)))
+        for name, place in zip(names, places, strict=False):
+            self.scope = self.scope.defining(name, root(word, place))
+
+    def without_definitions(self, groups: list[list[Node]], letters: frozenset[str]) -> list[list[Node]]:
+        """Only a new name that another clause uses is defined. Any other is left to be reported as unknown."""
+        clauses = [clause for group in groups for clause in group]
+        return [[rest for clause in group for rest in self._definition(clause, clauses, letters)] for group in groups]
+
+    def _definition(self, clause: Node, clauses: list[Node], letters: frozenset[str]) -> list[Node]:
+        scope = self.scope
+        if not isinstance(clause, Relation) or clause.operators[0] not in ("=", "approx"):
+            return [clause]
+        left, right, *rest = clause.operands
+        if not (key := definition_key(left)) or is_range(clause, letters, scope):
+            return [clause]
+        is_constant = left == Name("B") and not scope.setting.system.noises
+        if not is_constant and left not in scope.vocabulary.unknown(scope.glance(left), frozenset()):
+            return [clause]
+        if variable := self._generating_variable(clause):
+            return [replace(clause, operands=(Call(left, (variable,), position=left.position), right, *rest))]
+        letter = key[0].rstrip("()").partition("_")[0]
+        others = (n for other in clauses if other is not clause for n in walk(other) if isinstance(n, Name))
+        if not any(symbol_name(name) == letter for name in others):
+            return [clause]
+        self.scope = scope.defining(left, right)
+        return [Relation((right, *rest), clause.operators[1:], position=clause.position)] if rest else []
+
+    def _generating_variable(self, clause: Relation) -> Node | None:
+        """The x of `A = 1/(1 - x)`, where A is the generating function of a recurrence."""
+        system = self.scope.setting.system
+        if system.noises or clause.operands[0] not in (Name("G"), Name(system.series[0].upper())):
+            return None
+        letters = set(self.scope.vocabulary.unknown(self.scope.glance(clause.operands[-1]), frozenset()))
+        return letters.pop() if len(letters) == 1 and letters <= set(map(Name, "xzts")) else None
+
+
+def _listing(items: list[Node]) -> Node:
+    return Group(tuple(items), "", position=items[0].position) if len(items) > 1 else items[0]
+
+
+def _letter(name: Node) -> Node:
+    return name.base if isinstance(name, Sub) else name
+
+
+def _earlier_values(clause: Relation, groups: list[list[Node]]) -> list[Node]:
+    """The value of r_1 when `clause` gives r_2, since the two cannot be one simple root."""
+    subject = clause.operands[0]
+    before = takewhile(lambda other: other is not clause, (other for group in groups for other in group))
+    stated = {other.operands[0]: other.operands[1] for other in before if isinstance(other, Relation)}
+    return [
+        value
+        for name, value in stated.items()
+        if isinstance(name, Sub) and isinstance(subject, Sub) and name.base == subject.base and name != subject
+    ]
+
+
+def _as_one_list(clause: Node) -> Node:
+    """`z = 2 or z = 3` as `z = 2, 3`."""
+    if not isinstance(clause, Logic) or clause.connective != "or":
+        return clause
+    parts = [part for part in clause.parts if isinstance(part, Relation) and part.operators in (("=",), ("approx",))]
+    subjects = {part.operands[0] for part in parts}
+    if len(parts) < len(clause.parts) or len(subjects) > 1 or not subjects <= _ROOT_LETTERS:
+        return clause
+    return replace(parts[0], operands=(parts[0].operands[0], _listing([part.operands[1] for part in parts])))

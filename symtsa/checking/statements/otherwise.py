@@ -1,0 +1,42 @@
+"""Separate statements that end in `otherwise`, as in γ_0 = 2, γ_1 = 1, γ_k = 0 otherwise."""
+
+from dataclasses import replace
+
+from symtsa.checking.proof.ranges import free_letters
+from symtsa.checking.proof.scope import Scope
+from symtsa.checking.statements.clauses import Qualified
+from symtsa.notation import build
+from symtsa.notation.tree import Call, Cases, Logic, Name, Node, Property, Relation, Sub
+from symtsa.quantities.query import Query
+
+OTHERWISE = Property("otherwise")
+
+
+def with_cases_gathered(runs: list[Qualified], scope: Scope) -> list[Qualified]:
+    """One statement by cases, if all of `runs` give values of one quantity and the last holds otherwise."""
+    if not runs or runs[-1].ranges != [OTHERWISE] or any(run.conditions for run in runs):
+        return runs
+    *earlier, (last, _) = ((statement, run.ranges) for run in runs for statement in run.statements)
+    if not earlier or not isinstance(last, Relation) or last.operators != ("=",):
+        return runs
+    rows = [_row(statement, ranges, last.operands[0], scope) for statement, ranges in earlier]
+    if not all(rows):
+        return runs
+    cases = Cases((*filter(None, rows), (last.operands[1], None)), position=last.position)
+    return [Qualified([replace(last, operands=(last.operands[0], cases))])]
+
+
+def _row(statement: Node, ranges: list[Node], general: Node, scope: Scope) -> tuple[Node, Node] | None:
+    """The value that `statement` gives to the quantity `general`, and the indices at which it does."""
+    if not isinstance(statement, Relation) or statement.operators != ("=",):
+        return None
+    left, value = statement.operands
+    match scope.glance(general), scope.glance(left):
+        case Query(arguments=(Name() as index,)) as whole, Query(arguments=(place,)) as part if replace(
+            part, arguments=(index,)
+        ) == whole and isinstance(left, Sub | Call):
+            if not any(free_letters(place)):
+                return value, build.equal(index, (left.indices if isinstance(left, Sub) else left.arguments)[-1])
+            if place == index and ranges and OTHERWISE not in ranges:
+                return value, Logic(",", tuple(ranges))
+    return None

@@ -1,0 +1,111 @@
+"""Claims that list roots or eigenvalues, in any order."""
+
+from dataclasses import replace
+from functools import cache
+
+from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.checking.proof.findings import Failure, Finding, Question, undecided, weakest
+from symtsa.checking.proof.links import judge_link
+from symtsa.evaluation.values import Grid
+from symtsa.notation import build
+from symtsa.notation.tree import Comparison, Group, Name, Neg, Node, Number, PlusMinus, Sub, map_children, walk
+from symtsa.notation.vocabulary import LISTS
+from symtsa.quantities.meaning import ModelEvaluator, Notes
+from symtsa.quantities.query import quantity
+from symtsa.quantities.setting import Setting
+
+_MOST_SHOWN = 24
+_LETTERS = {"z": "roots", "lambda": "eigenvalues"}
+
+
+def root_subject(node: Node) -> tuple[str, list[Node]] | None:
+    """The list that a left side such as `roots`, `z_{1,2}` or `λ_1, λ_2` draws on, and the names that it gives."""
+    match node:
+        case Name(word, "") if word in LISTS:
+            return word, []
+        case Name("z" | "lambda" as letter, ""):
+            return _LETTERS[letter], []
+        case Sub(Name("z" | "lambda" as letter, "") as base, places) if all(isinstance(p, Number) for p in places):
+            return _LETTERS[letter], [Sub(base, (place,)) for place in places]
+        case Group(items, _) if len(items) > 1:
+            found = [root_subject(item) for item in items]
+            if all(each and each[1] for each in found):
+                return found[0][0] if found[0] else "", [name for each in found if each for name in each[1]]
+    return None
+
+
+def listed_values(node: Node) -> list[Node]:
+    """The items of a list, with each ± written out both ways."""
+
+    def signed(part: Node, branch: bool) -> Node:
+        part = map_children(part, lambda child: signed(child, branch))
+        return (
+            part if not isinstance(part, PlusMinus) else Neg(part.operand) if part.flipped == branch else part.operand
+        )
+
+    if isinstance(node, Group) and (len(node.items) > 1 or node.bracket == "{"):
+        return [value for item in node.items for value in listed_values(item)]
+    return [signed(node, True), signed(node, False)] if any(isinstance(n, PlusMinus) for n in walk(node)) else [node]
+
+
+def root(word: str, place: int) -> Node:
+    """The entry of a list, counted from 0."""
+    return quantity("root", "", build.number(place + 1), detail=word)
+
+
+def judge_roots(
+    setting: Setting, notes: Notes, word: str, claimed: list[Node], operator: Comparison, complete: bool
+) -> tuple[Finding, list[int]]:
+    """The finding on bound values that are claimed to be roots, and which root each of them is."""
+    truth = ModelEvaluator(setting, notes).roots(word)
+    if complete and len(truth) > max(len(claimed), _MOST_SHOWN):
+        return Finding("wrong", reason=f"there are {len(truth)}, counted with multiplicity", topic="roots"), []
+
+    def matched(values: list[Node], true: list[Node]) -> tuple[Finding, list[int]]:
+        @cache
+        def pair(value: int, place: int) -> Finding:
+            return judge_link(Question(setting, true[place], values[value], operator), notes)
+
+        holder: dict[int, int] = {}
+
+        def seat(value: int, tried: set[int]) -> bool:
+            for place in range(len(true)):
+                if place not in tried and pair(value, place).status == "correct":
+                    tried.add(place)
+                    if place not in holder or seat(holder[place], tried):
+                        holder[place] = value
+                        return True
+            return False
+
+        for value in range(len(values)):
+            if not seat(value, set()):
+                doubts = [found for place in range(len(true)) if (found := pair(value, place)).status == "undecided"]
+                return (doubts[0] if doubts else Finding("wrong")), []
+        places = sorted(holder, key=holder.__getitem__)
+        if complete and len(values) < len(true):
+            return Finding("wrong", reason=f"there are {len(true)}, counted with multiplicity"), []
+        return Finding("correct", weakest([pair(value, place).method for value, place in enumerate(places)])), places
+
+    true = [root(word, place) for place in range(len(truth))]
+    found, places = matched(claimed, true)
+    if found.status != "wrong":
+        return replace(found, question=None), places
+    slips: dict[str, list[Node]] = {"overall-sign": [Neg(z) for z in true]}
+    if all(truth):
+        slips["reciprocal-roots"] = [build.div(1, z) for z in true]
+    slip = next(
+        (code for code, others in reversed(slips.items()) if matched(claimed, others)[0].status == "correct"), None
+    )
+    if slip == "reciprocal-roots" and (word == "poles" or word == "zeros" or not complete):
+        return undecided(
+            "these are the reciprocals of what was read, and books differ: write `roots` or `eigenvalues`"
+        ), []
+    return replace(found, slip=slip, failure=_failure(setting, notes, truth, claimed), topic="roots"), []
+
+
+def _failure(setting: Setting, notes: Notes, truth: tuple[Scalar, ...], claimed: list[Node]) -> Failure:
+    try:
+        values = tuple(ModelEvaluator(setting, notes).value(item, {}) for item in claimed)
+    except ZeroDivisionError:
+        return Failure()
+    return Failure(truth=Grid((truth,)), claimed=Grid((values,))) if truth else Failure()

@@ -1,0 +1,1 @@
+"""The model as data, and one folder for each kind of process that solves it."""

@@ -1,0 +1,1 @@
+"""A model as data: its equations, letters and conventions."""

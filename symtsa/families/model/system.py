@@ -1,0 +1,121 @@
+"""What a model is, once it has been read: data alone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from symtsa.algebra.numbers.matrix import Matrix
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.algebra.regions.region import Region
+from symtsa.algebra.sequences.form import Form
+from symtsa.evaluation.values import Value
+from symtsa.families.model.letters import Letters
+from symtsa.notation.tree import Node
+
+
+@dataclass(frozen=True)
+class GivenValue:
+    """A start value or an observation of one series or noise. A start value may be random, as in Y_1 = e_1."""
+
+    name: str
+    time: int
+    value: Form
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A recurrence that is not linear, or has several indices, kept as resolved trees."""
+
+    indices: tuple[str, ...]
+    left: Node
+    right: Node
+    starts: tuple[tuple[Node, Node], ...]
+    """Each start or boundary value as (left, right): u_0 = 1, C(n, 0) = 1, C(n, n) = 1."""
+
+
+@dataclass(frozen=True)
+class Identification:
+    """The autocorrelations that a model states, by lag, and the model before its coefficients were solved for."""
+
+    open_system: "System"
+    correlations: Mapping[int, Scalar]
+
+
+@dataclass(frozen=True)
+class System:
+    """Linear equations in series and noises, A(B) y_t = c(t) + M(B) e_t, with all that is said about them."""
+
+    series: tuple[str, ...]
+    """The series, in the order of their equations. The first is the one that an unqualified gamma_k refers to."""
+    noises: tuple[str, ...]
+    """The white noises. A recurrence has none."""
+    equations: tuple[Form, ...]
+    """One for each series: a finite form that equals zero, in which time 0 stands for t.
+
+    Its own series occurs at time 0 and not later, with the coefficient 1 unless that depends on t. Noises may have
+    leads. Coefficients and the constant may depend on the variable `letters.time`.
+    """
+    covariance: Matrix
+    """The covariance of `noises + statics` at one time. An unstated variance is the square of a positive parameter."""
+    means: tuple[Scalar, ...]
+    """The means of `noises + statics`."""
+    letters: Letters
+    region: Region
+    """The stated conditions on the parameters, and that standard deviations are positive. It is not empty."""
+    parameters: tuple[str, ...]
+    """The free parameters, in order of appearance."""
+    statements: tuple[Node, ...] = field(compare=False)
+    """The model as it is shown: its equations first, as typed, then its side statements."""
+    statics: tuple[str, ...] = ()
+    """Random variables that do not change with time, such as A in A cos(wt). A form holds them at time 0 always."""
+    derived: tuple[str, ...] = ()
+    """The series that are only defined from others, such as W_t = ∇Y_t. They come last in `series`."""
+    ar_factors: tuple[Polynomial, ...] = ()
+    ma_factors: tuple[Polynomial, ...] = ()
+    """The normalised factors of the first equation's two operators, as typed, where it has constant coefficients."""
+    definitions: Mapping[str, Value] = field(default_factory=dict)
+    """The values given to names, by plain name, all already substituted above: phi = 0.5, A_1 = a matrix."""
+    operators: Mapping[str, Polynomial] = field(default_factory=dict)
+    """Polynomials that the model names, such as Phi in Phi(B) = 1 - 0.5B."""
+    given: tuple[GivenValue, ...] = ()
+    origin: str | None = None
+    """The letter that the times in `given` count from, as in Y_T = 7 or Y_{t-1} = 5, which makes them observations."""
+    first_time: int | None = None
+    """The first t at which the equations hold, where the model says so, as in `t ≥ 1`."""
+    sequences: Mapping[str, int | None] = field(default_factory=dict)
+    """Unknown sequences of coefficients such as phi_t (see `elementary.indexed`), each with its period if it has one.
+
+    The entries of one with period s are the parameters or definitions phi_1, …, phi_s.
+    """
+    rule: Rule | None = None
+    """In place of `equations`, for a recurrence that they cannot hold."""
+    decimals: frozenset[Scalar] = frozenset()
+    """The absolute values of the decimals that were typed."""
+    order: str | None = None
+    """The letter p of a symbolic order. The rest then describes p = 3, and `reading.at_order` gives any other."""
+    named: bool = field(default=False, compare=False)
+    """Whether the signs of the MA terms came from the `ma` convention, because the model was given by its name."""
+    identification: Identification | None = field(default=None, compare=False)
+
+    @property
+    def is_time_varying(self) -> bool:
+        """Whether a coefficient or a variance depends on time. A trend or a forcing term alone does not count."""
+        filters = (weights for equation in self.equations for weights in equation.filters.values())
+        entries = (entry for row in self.covariance.rows for entry in row)
+        time = self.letters.time
+        return (
+            bool(self.statics) or any(time in f.variables for f in filters) or any(time in e.variables for e in entries)
+        )
+
+    @property
+    def is_vector(self) -> bool:
+        """Whether the model is of several series together, and not of one that is built from others."""
+        own = {name: e.filters for name, e in zip(self.series, self.equations, strict=False) if name in self.own_series}
+        coupled = any(a != b and a in own.get(b, ()) for a in own for b in own[a])
+        lagged = all(name in filters and filters[name].numerator.degree for name, filters in own.items())
+        return len(own) > 1 and (bool(self.letters.vectors) or (bool(self.noises) and (coupled or lagged)))
+
+    @property
+    def own_series(self) -> tuple[str, ...]:
+        """The series that are not merely defined from others. A vector model has several."""
+        return tuple(name for name in self.series if name not in self.derived)

@@ -1,0 +1,64 @@
+"""A sequence with no noise, seen as a process."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from typing import TypeAlias
+
+from symtsa.algebra.numbers.scalar import ZERO, Scalar, total
+from symtsa.algebra.regions.conditions import TRUE, Condition
+from symtsa.algebra.sequences.form import Form
+from symtsa.errors import DoesNotExistError
+from symtsa.families.equations import finite_terms
+from symtsa.families.model.system import System
+from symtsa.families.process import Process, PropertyName
+
+Candidate: TypeAlias = Callable[[tuple[Scalar, ...]], Scalar]
+"""A proposed formula for the first series, as a function of its indices."""
+
+
+class Deterministic(Process):
+    """Every value is known, so it is its own mean and its own forecast."""
+
+    first_time: int
+    unknown_starts: tuple[str, ...]
+    """The variables, named like a_0, that stand for start values that were not given."""
+
+    def __init__(self, system: System) -> None:
+        self.system, self.assumed, self.region = system, TRUE, system.region
+
+    @property
+    @abstractmethod
+    def order(self) -> int:
+        """How many earlier terms determine the next."""
+
+    @abstractmethod
+    def term(self, name: str, index: int) -> Scalar: ...
+
+    @abstractmethod
+    def follows_rule(self, indices: tuple[int, ...]) -> bool:
+        """Whether an entry of the first series comes from the recurrence, and is not a start value."""
+
+    @abstractmethod
+    def satisfied_by(self, candidate: Candidate) -> bool:
+        """Whether `candidate` formally satisfies the recurrence, and any start values past the first `order`.
+
+        If it is also right at the first `order` indices, it is right at all. False only means that this is not shown.
+        """
+
+    def mean(self, form: Form) -> Scalar:
+        return form.constant + total(c * self.term(name, time) for name, time, c in finite_terms(form))
+
+    def shocks(self, form: Form) -> Form:
+        return Form(constant=self.mean(form))
+
+    def covariance(self, first: Form, second: Form) -> Scalar:
+        return ZERO
+
+    def forecast(self, form: Form, origin: int) -> Form:
+        return self.shocks(form)
+
+    def observed(self, form: Form) -> Form:
+        return self.shocks(form)
+
+    def condition(self, name: PropertyName, form: Form | None = None) -> Condition:
+        raise DoesNotExistError(f'"{name}" is not a property of this recurrence, which has no noise')

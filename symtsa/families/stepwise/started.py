@@ -1,0 +1,183 @@
+"""Processes that are solved by running their equations from a start, and finite filters that change with time."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from symtsa import limits
+from symtsa.algebra.numbers.matrix import Matrix
+from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.algebra.regions.conditions import FALSE, TRUE, Condition
+from symtsa.algebra.sequences.form import Form
+from symtsa.errors import DoesNotExistError, UndecidedError
+from symtsa.families.equations import Step, finite_terms, label, unrolled
+from symtsa.families.model.system import System
+from symtsa.families.process import Process, PropertyName
+from symtsa.families.steady.steady import Steady
+from symtsa.families.steady.vector import steady_process
+from symtsa.families.stepwise.periodic import Periodic
+from symtsa.families.stepwise.start import Start, start_of
+from symtsa.families.stepwise.stepwise import Stepwise
+
+_LONGEST_PROJECTION = 200
+_WINDOW = 6
+"""How many times and lags are searched first for a change in the moments."""
+
+
+class Started(Stepwise):
+    """The solution from `start`, by default that of the given values. If `quiet`, the noise before it is zero."""
+
+    def __init__(self, system: System, start: Start | None = None, *, quiet: bool = False) -> None:
+        super().__init__(system)
+        self.start = start_of(self.equations) if start is None else start
+        self.first_time = self.start.firsts.get(system.series[0])
+        self.observations = tuple(g for g in system.given if (g.name, g.time) not in self.start.values)
+        self._values = dict.fromkeys(self.start.presample if quiet else (), Form()) | dict(self.start.values)
+        self._shocks: dict[tuple[str, int], Form] = {}
+        self._steps: dict[tuple[str, int], Step] = {}
+        self.assumed = TRUE if self.steady is None else self.steady.assumed
+        self.region = system.region.restricted(self.assumed)
+
+    @cached_property
+    def _unstarted(self) -> System | None:
+        """The equations alone, unless they hold statics."""
+        system, count = self.system, len(self.system.noises)
+        if any(name in equation.filters for equation in system.equations for name in system.statics):
+            return None
+        covariance = Matrix.of(row[:count] for row in system.covariance.rows[:count])
+        return replace(system, given=(), first_time=None, statics=(), covariance=covariance, means=system.means[:count])
+
+    @cached_property
+    def steady(self) -> Steady | None:
+        """The same equations without the start, if their coefficients are constant."""
+        plain = self._unstarted
+        return None if plain is None or plain.is_time_varying or not plain.noises else steady_process(plain)
+
+    @cached_property
+    def _endless(self) -> Process | None:
+        """The process that the same equations give when they have always held."""
+        if self.steady is None and self._unstarted and self.equations.period(self.equations.varying_coefficients):
+            return Periodic(self._unstarted)
+        return self.steady
+
+    def _fixed(self, name: str, time: int) -> Step | None:
+        value = self._values.get((name, time))
+        return None if value is None else (finite_terms(value), value.constant)
+
+    def _replacement(self, name: str, time: int) -> Step | None:
+        if (fixed := self._fixed(name, time)) is not None or name not in self.system.series:
+            return fixed
+        if self.start.begins and time < self.start.begins[name]:
+            raise UndecidedError(f"the start value {label(name, time)} is missing: give it")
+        if (name, time) not in self._steps:
+            self._steps[name, time] = self.equations.step(name, time)
+        return self._steps[name, time]
+
+    def _require_values(self, name: str, time: int) -> None:
+        if time < self.start.firsts.get(name, time):
+            raise DoesNotExistError(f"{name} starts at time {self.start.firsts[name]}, so it has no value at {time}")
+
+    def require_start(self) -> None:
+        """Refuse an autoregression that neither starts nor repeats."""
+        if not self.start.begins and self.equations.has_feedback:
+            cause = "coefficients that change with time" if self.equations.varying_coefficients else "random constants"
+            name = label(self.system.series[0], 0)
+            raise UndecidedError(f"an autoregression with {cause} needs a start value, such as {name} = 0")
+
+    def shocks(self, form: Form) -> Form:
+        def of(name: str, time: int) -> Form:
+            if (name, time) not in self._shocks:
+                self._require_values(name, time)
+                self._shocks[name, time] = unrolled(Form.at(name, time), self._replacement)
+            return self._shocks[name, time]
+
+        self.require_start()
+        terms = finite_terms(form)
+        if len(terms) == 1:
+            return of(*terms[0][:2]) * terms[0][2] + Form(constant=form.constant)
+        for name, time, _ in terms:
+            self._require_values(name, time)
+        return unrolled(form, self._replacement)
+
+    def mean(self, form: Form) -> Scalar:
+        return self.equations.mean(self.shocks(form))
+
+    def covariance(self, first: Form, second: Form) -> Scalar:
+        return self.equations.covariance(self.shocks(first), self.shocks(second))
+
+    def weight(self, name: str, time: int, lag: int, noise: str | None = None) -> Scalar:
+        self._require_values(name, time)
+        return super().weight(name, time, lag, noise)
+
+    def first_of(self, name: str) -> int | None:
+        return self.start.firsts.get(name)
+
+    @property
+    def is_recursive(self) -> bool:
+        return super().is_recursive and not self.has_early_noise
+
+    def _has_late_start(self, origin: int) -> bool:
+        return any(origin < begin - 1 for begin in self.start.begins.values())
+
+    @cached_property
+    def has_early_noise(self) -> bool:
+        """Whether a start value or a static is tied to noise that comes after it."""
+        noises, covariance = self.system.noises, self.system.covariance
+        return any(any(row[len(noises) :]) for row in covariance.rows[: len(noises)]) or any(
+            name in noises and when > time for (_, time), v in self._values.items() for name, when, _ in v.terms()
+        )
+
+    def reveals_noise(self) -> bool:
+        system, random = self.system, any(value.filters for value in self._values.values())
+        if not self.start.begins or random or system.statics or not set(self.start.presample) <= self._values.keys():
+            return False
+        own = self.equations.own
+        present = Matrix.of([e.filters[n][0] if n in e.filters else 0 for n in system.noises] for e in own)
+        steady = not any(system.letters.time in c.variables for row in present.rows for c in row)
+        return steady and present.rank() == len(system.noises)
+
+    def _projection(self, form: Form, origin: int) -> Form:
+        """The solution of the normal equations on the whole past, which is finite."""
+        if not self.start.begins:
+            raise UndecidedError("no exact method here gives this forecast from an infinite past")
+        firsts = self.start.firsts
+        past = [Form.at(name, time) for name in self.equations.seen for time in range(origin, firsts[name] - 1, -1)]
+        limits.require(len(past), _LONGEST_PROJECTION, "the length of the past in an exact projection")
+        shocks = [*map(self.shocks, past), self.shocks(form)]
+        table = Matrix.of([self.equations.covariance(a, b) for b in shocks] for a in shocks[:-1])
+        reduced, pivots, _ = table.echelon()
+        parts = ((past[j] - Form(constant=self.mean(past[j]))) * reduced[row, -1] for row, j in enumerate(pivots))
+        return Form.sum([*parts, Form(constant=self.mean(form))])
+
+    def condition(self, name: PropertyName, form: Form | None = None) -> Condition:
+        if name == "stationary":
+            return self._stationary(self._subjects(form))
+        if self._endless is not None:
+            return self._endless.condition(name, form)
+        if not self.equations.has_feedback and (name == "stable" or (name == "causal" and self._is_adapted(form))):
+            return TRUE
+        raise UndecidedError(f"no exact method here decides whether a model that changes with time is {name}")
+
+    def _is_adapted(self, form: Form | None) -> bool:
+        return form is None and not self.equations.has_leads and not self.system.statics
+
+    def _stationary(self, forms: list[Form]) -> Condition:
+        """With constant coefficients, the moments come from a state of some size d that follows a linear recurrence.
+
+        Its covariance matrix then follows one of order d(d + 1)/2 + 1, and lags past d add nothing.
+        """
+        self.require_start()
+        firsts, terms = self.start.firsts, [term for form in forms for term in finite_terms(form)]
+        first = max((firsts[name] - time for name, time, _ in terms if name in firsts), default=0)
+        span = max((time for _, time, _ in terms), default=0) - min((time for _, time, _ in terms), default=0)
+        delay = max(self.start.begins.values(), default=0) - min(firsts.values(), default=0) + span
+        if self._unchanging(forms, range(first, first + delay + _WINDOW), range(_WINDOW)) == FALSE:
+            return FALSE
+        moving = any(
+            self.system.letters.time in c.variables for c in (*(f.constant for f in forms), *(t[2] for t in terms))
+        )
+        if self.equations.has_modes and not moving and not self.has_early_noise:
+            size = self.equations.determinant.degree + self.equations.annihilator.degree + 1
+            delay += self.equations.memory + 1
+            times = range(first, first + delay + size * (size + 1) // 2 + 1)
+            return self._unchanging(forms, times, range(delay + size))
+        raise UndecidedError("the first moments allow this to be stationary, but no exact method here proves it")

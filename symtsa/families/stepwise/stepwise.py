@@ -1,0 +1,151 @@
+"""What started and periodic processes share: forecasts, observations and weights, found one time after another."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from symtsa.algebra.numbers.scalar import ZERO, Scalar
+from symtsa.algebra.regions.conditions import FALSE, Condition, all_of, compare
+from symtsa.algebra.sequences.form import Form
+from symtsa.errors import InputError
+from symtsa.families.equations import Equations, Step, finite_terms, label, unrolled
+from symtsa.families.model.system import GivenValue, System
+from symtsa.families.process import Process
+
+_FEW = 4
+"""An equation with more variables and terms than this is kept as a condition, with no try at refuting it."""
+
+
+class Stepwise(Process):
+    """A process with noise whose moments may change with time."""
+
+    observations: tuple[GivenValue, ...]
+
+    def __init__(self, system: System) -> None:
+        self.system = system
+        self.equations = Equations(system)
+
+    def _replacement(self, name: str, time: int) -> Step | None:
+        """What a value is made of. A noise that is left random has None."""
+        return self.equations.step(name, time) if name in self.system.series else None
+
+    @abstractmethod
+    def _projection(self, form: Form, origin: int) -> Form:
+        """The forecast, where the noises up to `origin` cannot be read off the series."""
+
+    @abstractmethod
+    def reveals_noise(self) -> bool:
+        """Whether the series up to any time determine the noises up to then."""
+
+    def weight(self, name: str, time: int, lag: int, noise: str | None = None) -> Scalar:
+        """The coefficient of the noise at `time` - `lag` in the series `name` at `time`; by default the first."""
+        noise = noise or self.system.noises[0]
+        form = Form.at(name, time)
+        earliest = time - lag - self.equations.memory * self.equations.has_leads
+        found = unrolled(form, lambda other, when: self._replacement(other, when) if when >= earliest else None)
+        return found.filters[noise][lag - time] if noise in found.filters else ZERO
+
+    def first_of(self, name: str) -> int | None:
+        """The earliest time at which one series exists, or None if it has always run."""
+        return None
+
+    @property
+    def is_recursive(self) -> bool:
+        """Whether every series is observed, and nothing in the past says anything about later noise."""
+        return not self.equations.has_leads and self.equations.seen == self.system.own_series
+
+    def forecast(self, form: Form, origin: int) -> Form:
+        if not self.is_recursive:
+            return self._projection(form, origin)
+        own, statics = self.system.own_series, self.system.statics
+
+        def replacement(name: str, time: int) -> Step | None:
+            if name in statics or (name in own and time <= origin):
+                return None
+            step = self._replacement(name, time)
+            return ([], self.equations.random_mean(name, time)) if step is None and time > origin else step
+
+        found = unrolled(form, replacement)
+        seen = {(given.name, given.time) for given in self.observations}
+        hidden = [name for name, time, _ in found.terms() if name not in own and (name, time) not in seen]
+        if self._has_late_start(origin) or (hidden and not self.reveals_noise()):
+            return self._projection(form, origin)
+        return found
+
+    def _has_late_start(self, origin: int) -> bool:
+        """Whether some start value comes after `origin`."""
+        return False
+
+    def observed(self, form: Form) -> Form:
+        if not form.is_finite:
+            return form
+        if not (whole := self._reduced(form, self._known)).filters:
+            return whole
+        terms, constant = [], form.constant
+        for name, time, c in form.terms():
+            value = self._reduced(Form.at(name, time), self._known)
+            if value.filters:
+                terms.append((name, time, c))
+            else:
+                constant += c * value.constant
+        return Form.of(terms, constant)
+
+    def _fixed(self, name: str, time: int) -> Step | None:
+        """The start value of a series or a noise, if it has one."""
+        return None
+
+    def _reduced(self, form: Form, known: dict[tuple[str, int], Step]) -> Form:
+        """`form` in the values that neither the observations nor the equations between them determine."""
+        earliest = min((given.time for given in self.observations), default=None)
+
+        def replacement(name: str, time: int) -> Step | None:
+            if (name, time) in known:
+                return known[name, time]
+            inside = name in self.system.derived or (earliest is not None and time >= earliest)
+            return self._replacement(name, time) if inside else self._fixed(name, time)
+
+        return unrolled(form, replacement)
+
+    @cached_property
+    def _known(self) -> dict[tuple[str, int], Step]:
+        """The observations, and the equation of each observed value solved for the latest unknown in it."""
+        if self.observations:
+            self.equations.require_dated()
+        known = {(g.name, g.time): (finite_terms(g.value), g.value.constant) for g in self.observations}
+        for given in sorted(self.observations, key=lambda given: given.time):
+            if (step := self._replacement(given.name, given.time)) is None:
+                continue
+            gap = self._reduced(Form.of(*step) - given.value, known)
+            if terms := list(gap.terms()):
+                name, time, c = max(terms, key=lambda term: (term[1], term[2].is_number))
+                rest = Form.at(name, time) - gap * c.inverse()
+                known[name, time] = list(rest.terms()), rest.constant
+            elif self.region.decide(compare(gap.constant, "=", 0)) is False:
+                raise InputError(f"the value of {label(given.name, given.time)} contradicts the other given values")
+        return known
+
+    def _subjects(self, form: Form | None) -> list[Form]:
+        return [Form.at(name, 0) for name in self.system.own_series] if form is None else [form]
+
+    def _unchanging(self, forms: list[Form], times: range, lags: range) -> Condition:
+        """That the means of `forms`, and their covariances at `lags`, are the same at all `times`."""
+
+        def moments(time: int, lag: int) -> Iterator[Scalar]:
+            now, later = ([self.equations.form_at(form, t) for form in forms] for t in (time, time + lag))
+            yield from map(self.mean, now if lag == 0 else ())
+            yield from (self.covariance(first, second) for first in now for second in later)
+
+        def gaps() -> Iterable[Scalar]:
+            for lag in lags:
+                reference = list(moments(times[0], lag))
+                for time in times[1:]:
+                    yield from map(Scalar.__sub__, moments(time, lag), reference)
+
+        zeros: list[Scalar] = []
+        for gap in gaps():
+            if gap and not any((gap.numerator / zero).is_polynomial for zero in zeros):
+                simple = len(gap.variables) <= _FEW or gap.numerator.size <= _FEW
+                if simple and self.system.region.decide(compare(gap, "=", 0)) is False:
+                    return FALSE
+                zeros += [] if gap.is_number else [gap.numerator]
+        return all_of(*(compare(zero, "=", 0) for zero in zeros))

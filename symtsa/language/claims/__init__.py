@@ -1,0 +1,1 @@
+"""What the names in a claim or a question stand for."""

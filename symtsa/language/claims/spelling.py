@@ -1,0 +1,297 @@
+"""The ways in which people spell each quantity. Every function here gives None for a spelling that is not its own."""
+
+from collections.abc import Callable
+
+from symtsa.families.steady.steady import Steady
+from symtsa.language.claims.variable_spelling import POINTS, VariableSpelling, steps_after
+from symtsa.notation import build
+from symtsa.notation.names import symbol_name
+from symtsa.notation.tree import (
+    Add,
+    Call,
+    Div,
+    Mul,
+    Name,
+    Neg,
+    Node,
+    Number,
+    Power,
+    Sub,
+    walk,
+)
+from symtsa.quantities.query import Kind, quantity
+
+_LAGGED: dict[str, Kind] = {
+    **dict.fromkeys(("gamma", "ACVF"), "acvf"),
+    **dict.fromkeys(("rho", "varrho", "ACF"), "acf"),
+    **dict.fromkeys(("psi", "Psi", "IRF"), "psi"),
+    **dict.fromkeys(("alpha", "PACF"), "pacf"),
+    "pi": "pi",
+    "MSE": "mse",
+}
+_MATRICES: dict[str, Kind] = {
+    **dict.fromkeys(("Gamma", "gamma"), "Gamma"),
+    **dict.fromkeys(("R", "rho"), "correlation"),
+    **dict.fromkeys(("Psi", "Phi", "psi"), "Psi"),
+    **dict.fromkeys(("MSE", "Sigma"), "error_covariance"),
+    "Theta": "response",
+    "FEVD": "decomposition",
+}
+_FUNCTIONS = {
+    **dict.fromkeys(("Phi", "phi", "varphi"), "ar"),
+    **dict.fromkeys(("Theta", "theta", "vartheta"), "ma"),
+    **dict.fromkeys(("psi", "Psi", "H"), "psi"),
+    **dict.fromkeys(("pi", "Pi"), "pi"),
+    **dict.fromkeys(("g", "G"), "autocovariance"),
+    "gain": "gain",
+    "phase": "phase",
+}
+_DIFFERENCES = frozenset[Node]([Name("nabla"), Name("Delta")])
+_SERIES_LETTERS = frozenset("DUVWXYZ")
+_PHI = ("phi", "varphi")
+
+
+class Spelling(VariableSpelling):
+    """Adds the quantities that have a letter of their own, such as γ_k, ψ(z) and μ."""
+
+    def read(self, node: Node) -> Node | None:
+        rules = (
+            self._series,
+            self._run_together,
+            self._multiplier,
+            self._forecast,
+            self._moment,
+            self._pair,
+            self._of_difference,
+            self._lagged,
+            self._function,
+            self._single,
+        )
+        return next((found for rule in rules if (found := rule(node)) is not None), None)
+
+    @property
+    def _is_random(self) -> bool:
+        return bool(self.system.noises or self.system.statics)
+
+    def _owners(self, label: Node) -> list[str] | None:
+        """The series that a subscript such as the x of rho_x(h) or the xy of gamma_xy(h) names."""
+        parts = label.factors if isinstance(label, Mul) else (label,)
+        names = {
+            name.lower(): name for name in (*self.system.series, *self.system.noises, *self.system.letters.vectors)
+        }
+        spelt = [symbol_name(part) or "" for part in parts]
+        if isinstance(label, Number) and self.system.is_vector:
+            own = self.system.own_series
+            return (
+                [own[int(d) - 1] for d in str(label.value)]
+                if all(0 < int(d) <= len(own) for d in str(label.value))
+                else None
+            )
+        owners = [name if self.is_series(name) else names.get(name.lower(), "") for name in spelt]
+        return owners if all(owners) and len(owners) <= 2 else None
+
+    def _split_label(self, node: Node) -> tuple[Name, list[str], tuple[Node, ...]] | None:
+        """The letter, the series and the indices of gamma_k, gamma(k), gamma_Y(k) and gamma_k(X, Y)."""
+        match node:
+            case Sub(Name() as letter, indices) | Call(Name() as letter, indices):
+                owners = self._owners(indices[0]) if len(indices) == 2 and not isinstance(indices[0], Number) else None
+                return (letter, owners, indices[1:]) if owners else (letter, [self._whole], indices)
+            case Call(Sub(Name() as letter, labels), arguments):
+                for names, indices in ((labels, arguments), (arguments, labels)):
+                    found = [self._owners(name) for name in names]
+                    if all(found) and not (names is arguments and isinstance(names[0], Number)):
+                        return letter, [name for owners in found for name in owners or ()], indices
+        return None
+
+    def _run_together(self, node: Node) -> Node | None:
+        """μ_{xt} and ρ_{Y1}, in which no comma parts the series from the index."""
+        match node:
+            case Sub(Name("mu" | "gamma" | "rho", "") as letter, (Mul((Name() as label, index)),)):
+                if self._owners(label) and not (isinstance(index, Name) and self._owners(index)):
+                    return self.read(Call(Sub(letter, (label,)), (index,)))
+        return None
+
+    def _multiplier(self, node: Node) -> Node | None:
+        """∂y_{t+j}/∂ε_t, which is ψ_j."""
+        match node:
+            case Div(Mul((Name("partial"), effect)), Mul((Name("partial"), cause))):
+                above, below = map(self.system.letters.split, (effect, cause))
+                if above and below and above[0] == self._whole and (below[0],) == self.system.noises:
+                    return quantity("psi", self._whole, steps_after(self.inner(above[1]), self.inner(below[1])))
+        return None
+
+    def _pair(self, node: Node) -> Node | None:
+        """phi_kk, phi_{k,j} and c_ij, whose two indices may be run together."""
+        if not (
+            isinstance(node, Sub) and node.base in (*map(Name, _PHI), Name("c"), Name("w"), Name("W")) and self._whole
+        ):
+            return None
+        indices = node.indices
+        if len(indices) == 1 and isinstance(indices[0], Mul) and len(indices[0].factors) == 2:
+            indices = indices[0].factors
+        elif len(indices) == 1 and isinstance(indices[0], Number) and len(digits := str(indices[0].value)) in (2, 4):
+            indices = tuple(
+                build.number(int(half)) for half in (digits[: len(digits) // 2], digits[len(digits) // 2 :])
+            )
+        if len(indices) != 2 or not self.system.noises:
+            return None
+        first, second = map(self.inner, indices)
+        if node.base not in list(map(Name, _PHI)):
+            return quantity("bartlett", self._whole, first, second)
+        return (
+            quantity("pacf", self._whole, first)
+            if first == second
+            else quantity("predictor", self._whole, first, second)
+        )
+
+    def _lagged(self, node: Node) -> Node | None:
+        if not (found := self._split_label(node)) or found[0].accent or not self._is_random:
+            return None
+        letter, owners, written = found
+        if isinstance(node, Call) and _is_point(written[0]):
+            return None
+        if any(part in _DIFFERENCES for index in written for part in walk(index)):
+            return None
+        vector = not owners[0] or owners[0] in self.system.letters.vectors
+        kind = (_MATRICES if vector else _LAGGED).get(letter.text)
+        if not vector and letter.text in ("r", "R", "c") and isinstance(node, Call) and isinstance(node.head, Sub):
+            kind = "acvf"
+        if len(owners) > 1 and kind not in ("acvf", "acf", "Gamma", "correlation"):
+            return None
+        if kind is None or (letter.text == "Sigma" and isinstance(node, Sub)):
+            return None
+        if vector and isinstance(node, Sub) and any(n.startswith(letter.text + "_") for n in self.system.definitions):
+            return None
+        indices, name = [self.inner(index) for index in written], "" if vector else owners[0]
+        match indices:
+            case [Mul((Name() as first, Name() as second), False)] if kind in ("acvf", "acf"):
+                if first == second and kind == "acf":
+                    return quantity("pacf", name, first)
+                if self._now in (first, second) or not isinstance(self.process, Steady):
+                    indices = [first, second]
+        moment: Kind | None = "Cov" if kind in ("acvf", "Gamma") else "Corr" if kind in ("acf", "correlation") else None
+        if moment and len(indices) == 2:
+            return quantity(moment, "", self._at(owners[0], indices[0]), self._at(owners[-1], indices[1]))
+        if len(indices) != 1:
+            return None
+        steady = isinstance(self.process, Steady)
+        if moment and (not steady or len(set(owners)) > 1 or name in self.system.noises):
+            earlier = self._at(owners[-1], Add((self._now, Neg(indices[0]))))
+            doubt = "books differ on which of the two series the lag moves" if len(set(owners)) > 1 else ""
+            return quantity(moment, "", self._at(owners[0], self._now), earlier, doubt=doubt)
+        if kind == "mse" and not steady:
+            error = self._predicted("e", Add((self._now, written[0])), self._now)
+            return error and quantity("Cov", "", error, error)
+        return quantity(kind, name, *indices, doubt=self._other_meaning(node, letter, written[0], vector))
+
+    def _other_meaning(self, node: Node, letter: Name, index: Node, vector: bool) -> str:
+        system = self.system
+        if letter.text in ("r", "R") and not vector and any((*system.means, *(e.constant for e in system.equations))):
+            return f"{letter.text} may be the mean of the product, with the mean of the series left in"
+        if vector and isinstance(node, Call) and index == build.ONE and letter.text in ("Phi", "Psi", "Theta"):
+            return f"{letter.text}(1) may be the polynomial or the series at 1"
+        if vector and isinstance(node, Sub) and isinstance(index, Number) and len(self._owners(index) or ()) == 2:
+            return "the two digits may name an entry and not a lag"
+        is_doubled = isinstance(node, Sub) and isinstance(index, Number) and index.value in (11, 22, 33, 44)
+        if is_doubled and letter.text == "rho" and all(p.degree < 4 for p in (*system.ar_factors, *system.ma_factors)):
+            return "the two digits may be those of a partial autocorrelation"
+        return ""
+
+    def _of_difference(self, node: Node) -> Node | None:
+        """The autocovariance or the autocorrelation of a differenced or a local series, as in ρ_{∇Y}(1) and ρ_W(1)."""
+        match node:
+            case Call(Sub(Name("gamma" | "rho" as letter, ""), (Mul((*operators, Name(name, ""))),)), (lag,)) if (
+                self.is_series(name) and all(_DIFFERENCES.intersection(walk(factor)) for factor in operators)
+            ):
+                return self._at_lag(letter, lag, lambda time: Mul((*operators, self.system.letters.at(name, time))))
+            case Call(Sub(Name("gamma" | "rho" as letter, ""), (Name(name, "") as label,)), (lag,)) if (
+                name.upper() in _SERIES_LETTERS and not self._owners(label)
+            ):
+                return self._at_lag(letter, lag, lambda time: Sub(label, (time,)))
+        return None
+
+    def _at_lag(self, letter: str, lag: Node, value: Callable[[Node], Node]) -> Node:
+        first, second = (self.inner(value(time)) for time in (self._now, Add((self._now, Neg(lag)))))
+        return quantity("Cov" if letter == "gamma" else "Corr", "", first, second)
+
+    def _function(self, node: Node) -> Node | None:
+        if not isinstance(node, Call) or not (found := self._split_label(node)) or len(found[2]) != 1:
+            return None
+        letter, (name, *others), (point,) = found
+        if letter.accent or (others and (others != [name] or letter.text not in ("f", "S", "s", "g", "G", "gamma"))):
+            return None
+        if not self.system.noises:
+            if letter.text in ("A", "G", "F", "f", "g", name.upper()):
+                return quantity("function", name, self.inner(point), detail="generating")
+            return (
+                quantity("function", name, self.inner(point), detail="characteristic")
+                if letter.text in ("p", "chi")
+                else None
+            )
+        if letter.text == "S" and name and _is_point(point) and not isinstance(point, Number) and point != Name("x"):
+            return quantity("function", name, self.inner(point), detail="autocovariance")
+        if letter.text in ("f", "S", "s") and name and (letter.text != "s" or isinstance(self.process, Steady)):
+            return quantity("spectrum", name, self.inner(point))
+        detail = "autocovariance" if letter.text == "gamma" else _FUNCTIONS.get(letter.text)
+        if detail is None or (not name and detail not in ("ar", "ma")):
+            return None
+        factors = self.system.ar_factors if detail == "ar" else self.system.ma_factors if detail == "ma" else ()
+        partial = len(factors) > 1 or any(not factor(1) for factor in factors) or not name
+        doubt = f"the {detail.upper()} polynomial was taken whole, and the claim may mean a part of it" * partial
+        if letter.text == "H":
+            doubt = "H(z) was read as ψ(z), and in signal processing it is ψ(1/z)"
+        return quantity("function", name, self.inner(point), detail=detail, doubt=doubt)
+
+    def _single(self, node: Node) -> Node | None:
+        """Means, standard deviations, roots and the coefficients that the model leaves unnamed."""
+        letter, labels = (node.base, node.indices) if isinstance(node, Sub) else (node, ())
+        match node:
+            case Call(Sub(Name("mu", ""), (label,)), (time,)) if len(whose := self._owners(label) or []) == 1:
+                return quantity("E", "", self._at(whose[0], self.inner(time)))
+        if isinstance(node, Call) and node.head == Name("mu"):
+            letter, labels = node.head, node.arguments
+        if not isinstance(letter, Name) or len(labels) > 1:
+            return None
+        owners = self._owners(labels[0]) if labels else [self._whole]
+        if letter.accent == "bar" and letter.text in self.system.series:
+            return quantity("sample_mean", letter.text, self.inner(labels[0]) if labels else Name("n"))
+        if letter.accent:
+            return None
+        if letter.text in ("mu", "sigma") and self._is_random and (labels or letter.text == "mu"):
+            if not owners and not (labels[0] == self._now or letter.text == "mu"):
+                return None
+            value = self._at(owners[0], self._now) if owners else self._at(self._whole, self.inner(labels[0]))
+            spread = build.call(Name("sqrt"), quantity("Cov", "", value, value))
+            return quantity("E", "", value) if letter.text == "mu" else spread
+        if letter.text == "Sigma" and labels and owners and owners[0] in self.system.letters.vectors:
+            value = self._at(owners[0], self._now)
+            return quantity("Cov", "", value, value, doubt="Σ was read as the covariance of that series")
+        if letter.text in ("z", "lambda") and labels:
+            return quantity("root" if letter.text == "z" else "reciprocal_root", "", self.inner(labels[0]))
+        if letter.text in ("omega", "f") and labels == (build.ZERO,) and self._whole and self.system.noises:
+            return quantity(
+                "peak",
+                self._whole,
+                detail="radians" if letter.text == "omega" else "cycles",
+                doubt="it was read as the frequency at which the spectrum peaks",
+            )
+        side = "ar" if letter.text in (_PHI if self._whole else ("A",)) else "ma" if letter.text == "theta" else None
+        named = any(n.partition("_")[0] == letter.text for n in (*self.system.parameters, *self.system.definitions))
+        if side is None or not self.system.noises or (named and side == "ma") or (named and not labels):
+            return None
+        doubt = f"the model has no {letter.text}, so it was read as the {side.upper()} coefficient"
+        factors = self.system.ar_factors if side == "ar" else self.system.ma_factors
+        if len(factors) == len(self.system.series) == 1 and factors[0].degree == 1 and factors[0](1):
+            doubt = doubt * (labels not in ((), (build.ONE,)))
+        lag = self.inner(labels[0]) if labels else build.ONE
+        return None if named else quantity("coefficient", self._whole, lag, detail=side, doubt=doubt)
+
+
+def _is_point(argument: Node) -> bool:
+    """Whether a function is taken at a point such as z, 1/z, 0.5 or e^{-iω}, which no lag looks like."""
+    match argument:
+        case Neg(inner) | Div(_, inner) | Power(inner, _) if inner in POINTS:
+            return True
+        case Power(Name("e")) | Call(Name("exp")):
+            return True
+    return argument in POINTS or (isinstance(argument, Number) and argument.places is not None)

@@ -1,0 +1,57 @@
+"""Expectations and predictors whose argument has no brackets of its own: E Y_t², E(Y_t - μ)² and P_n X_{n+1}."""
+
+from itertools import takewhile
+
+from symtsa.families.model.system import System
+from symtsa.notation.read.calls import side_by_side
+from symtsa.notation.tree import Add, Call, Group, Mul, Name, Node, Power, Sub, Transpose, map_children, walk
+
+_MEAN = Name("E")
+
+
+def with_expectations(node: Node, system: System) -> Node:
+    """`node`, whose calls are resolved, with each E or P_n applied to the random factors that follow it."""
+    random = {*system.series, *system.noises, *system.letters.vectors}
+    if not system.noises or random & {"E", "P"} or not {_MEAN, Name("P"), Name("P", "tilde")} & set(walk(node)):
+        return node
+
+    def is_random(factor: Node) -> bool:
+        while isinstance(factor, Power | Transpose):
+            factor = factor.base if isinstance(factor, Power) else factor.operand
+        parts = walk(factor) if isinstance(factor, Group) else [factor]
+        return any((found := system.letters.split(part)) and found[0] in random for part in parts)
+
+    def visit(part: Node) -> Node:
+        match part := map_children(part, visit):
+            case Power(Call(head, (Add() as inside,), "("), exponent) if _operator(head) and is_random(
+                Group((inside,))
+            ):
+                return Call(head, (Power(Group((inside,)), exponent),), position=part.position)
+            case Mul(factors, False):
+                return side_by_side(applied(list(factors)))
+        return part
+
+    def applied(factors: list[Node]) -> list[Node]:
+        done = []
+        while factors:
+            first, *factors = factors
+            head, own = (first.head, [Group(first.arguments)]) if isinstance(first, Call) else (first, [])
+            following = list(takewhile(is_random, factors))
+            # After E(…), only another bracket is taken in: E(Y_t) Y_t is a product.
+            if (operator := _operator(head)) and following and not (own and isinstance(following[0], Sub | Call)):
+                first = Call(operator, (side_by_side([*own, *following]),), position=first.position)
+                factors = factors[len(following) :]
+            done.append(first)
+        return done
+
+    return visit(node)
+
+
+def _operator(head: Node) -> Node | None:
+    """E, or E_t for a predictor from time t."""
+    match head:
+        case Name("E", ""):
+            return head
+        case Sub(Name("E" | "P"), (_,) as origin):
+            return Sub(_MEAN, origin, position=head.position)
+    return None

@@ -1,0 +1,259 @@
+"""The ways in which people spell a series, a forecast and a moment. A spelling that is not its own gives None."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from symtsa.errors import UndecidedError
+from symtsa.families.model.system import System
+from symtsa.families.process import Process
+from symtsa.families.steady.steady import Steady
+from symtsa.language.models.syntax.clauses import whole
+from symtsa.notation import build
+from symtsa.notation.tree import (
+    Add,
+    Call,
+    Div,
+    Dots,
+    Given,
+    Group,
+    Mul,
+    Name,
+    Neg,
+    Node,
+    Number,
+    Power,
+    Sub,
+    map_children,
+    walk,
+)
+from symtsa.quantities.query import Kind, Query, quantity
+
+POINTS = frozenset(map(Name, "BLzx"))
+"""The letters that a polynomial or a filter is usually a function of."""
+_FINITE_PAST = "the forecast was taken from the whole past, and one from a finite past differs for this model"
+
+
+@dataclass(frozen=True)
+class VariableSpelling:
+    """Reads one node of a claim about `process`. `inner` reads the formulas inside it."""
+
+    process: Process
+    inner: Callable[[Node], Node]
+    subject: int = 0
+
+    @property
+    def system(self) -> System:
+        return self.process.system
+
+    @cached_property
+    def _now(self) -> Node:
+        return Name(self.system.letters.time)
+
+    @cached_property
+    def _whole(self) -> str:
+        """What an unqualified quantity is of: the `subject`, or "" for all the series of a vector model."""
+        return "" if self.system.is_vector else self.system.series[self.subject]
+
+    def is_series(self, name: str) -> bool:
+        return name in self.system.series or name in self.system.noises or name in self.system.letters.vectors
+
+    def _at(self, name: str, time: Node) -> Query:
+        return quantity("series", name, time)
+
+    def _series(self, node: Node) -> Node | None:
+        if self.system.rule and len(self.system.rule.indices) > 1 and isinstance(node, Sub | Call):
+            head, indices = (node.base, node.indices) if isinstance(node, Sub) else (node.head, node.arguments)
+            return quantity("series", self._whole, *map(self.inner, indices)) if head == Name(self._whole) else None
+        name, time = self.system.letters.split(node) or ("", node)
+        if isinstance(node, Call) and time in POINTS and time != self._now:
+            return None
+        return self._at(name, self.inner(time)) if self.is_series(name) and not isinstance(time, Given) else None
+
+    def _plain(self, node: Node) -> tuple[str, Node, bool] | None:
+        """The series and the time of `node` with any accent taken off, and whether it had one."""
+        head = node.base if isinstance(node, Sub) else node.head if isinstance(node, Call) else None
+        if not isinstance(head, Name) or head.accent == "bar":
+            return None
+        bare = replace(head, accent="")
+        found = self.system.letters.split(map_children(node, lambda child: bare if child is head else child))
+        return (*found, bool(head.accent)) if found else None
+
+    def _predicted(self, name: str, target: Node, origin: Node, doubt: str = "") -> Node | None:
+        """The forecast of a series, or its error for the letter e or a noise."""
+        if not self.system.noises:
+            return None
+        target, origin = self.inner(target), self.inner(origin)
+        is_noise = name in self.system.noises or set(self.system.letters.vectors.get(name, ())) & {*self.system.noises}
+        if self.is_series(name) and not is_noise:
+            return quantity("forecast", name, self._at(name, target), origin, doubt=doubt)
+        if not (is_noise or name in ("e", "varepsilon", "epsilon")):
+            return None
+        value = self._at(self._whole, target)
+        return Add((value, Neg(quantity("forecast", self._whole, value, origin, doubt=doubt))))
+
+    def _forecast(self, node: Node) -> Node | None:
+        if isinstance(node, Call) and len(node.arguments) == 1 and (found := self._plain(node.head)):
+            return self._predicted(found[0], Add((found[1], node.arguments[0])), found[1])
+        if isinstance(node, Power) and self._is_origin(node.exponent, node.base):
+            doubt = self._finite_past_doubt
+            if isinstance(node.base, Sub) and node.base.base == Name("P") and not self.is_series("P"):
+                error = self._predicted("e", node.base.indices[0], node.exponent, doubt)
+                return error and self._covariance("Cov", error, error)
+            found = self._plain(node.base)
+            return found and self._predicted(found[0], found[1], node.exponent, doubt)
+        if isinstance(node, Sub) and node.base == Name("f") and len(node.indices) == 2 and not self.is_series("f"):
+            origin, ahead = node.indices
+            doubt = "the second index of f may be the time and not the horizon" * isinstance(origin, Number)
+            return self._predicted(self._whole, ahead if origin in walk(ahead) else Add(node.indices), origin, doubt)
+        match node:
+            case Sub(Name(_, "hat") as head, (Add((start, *_)) as target, origin)) if start == origin:
+                node = Sub(head, (Given(target, (origin,)),))
+        if not (found := self._plain(node)):
+            return None
+        name, time, accented = found
+        if isinstance(time, Given) and len(time.known) == 1:
+            return self._predicted(name, time.target, time.known[0])
+        if accented and name not in self.system.noises and self.is_series(name):
+            return self._predicted(name, time, self._origin(time))
+        if accented and name in self.system.noises and time == Name(self.system.origin or self.system.letters.time):
+            return quantity("series", name, time, doubt="the residual was read as the noise itself")
+        return None
+
+    @cached_property
+    def _finite_past_doubt(self) -> str:
+        past = (f for equation in self.system.equations for n, f in equation.filters.items() if n in self.system.noises)
+        return (
+            _FINITE_PAST
+            if len(self.system.noises) > len(self.system.own_series) or any(f.numerator.degree for f in past)
+            else ""
+        )
+
+    def _is_origin(self, exponent: Node, base: Node) -> bool:
+        """Whether a superscript is a forecast origin, as in x_{83}^{80} and x_{n+m}^n, and not a power."""
+        if not isinstance(base, Sub) or len(base.indices) != 1:
+            return False
+        if isinstance(exponent, Number):
+            return isinstance(time := base.indices[0], Number) and 2 < exponent.value < time.value
+        letters = {inner for inner in walk(exponent) if isinstance(inner, Name)}
+        return bool(letters) and letters <= set(walk(base.indices[0])) and exponent != base.indices[0]
+
+    def _origin(self, time: Node) -> Node:
+        if isinstance(time, Add) and isinstance(time.terms[0], Name) and not isinstance(time.terms[1], Neg):
+            return time.terms[0]
+        if not self.system.origin and (times := [g.time for g in self.system.given if g.name in self.system.series]):
+            return build.number(max(times))
+        raise UndecidedError("this forecast has no origin: write it as Ŷ_t(h) or Ŷ_{t+h|t}")
+
+    def _moment(self, node: Node) -> Node | None:
+        if not isinstance(node, Call):
+            return None
+        head, origin = node.head, None
+        if isinstance(head, Sub) and len(head.indices) == 1:
+            origin, head = self.inner(head.indices[0]), head.base
+        if not isinstance(head, Name) or head.text not in ("E", "V", "Var", "sd", "Cov", "Corr", "MSE"):
+            return None
+        *first, last = node.arguments
+        doubt = ""
+        if isinstance(last, Given):
+            origin, doubt = self._known(self._latest_first(last.known, [*first, last.target]))
+            last = last.target
+        if head.text in ("V", "Var", "Cov", "Corr") and (sampled := self._sample_moment(head.text, [*first, last])):
+            return sampled
+        parts = [
+            self._at(part.text, self._now)
+            if isinstance(part, Name) and not part.accent and part.text in self.system.series
+            else self.inner(part)
+            for part in (*first, last)
+        ]
+        if head.text == "MSE":
+            forecast = parts[0]
+            if not isinstance(forecast, Query) or forecast.kind != "forecast":
+                return None
+            parts = [Add((forecast.arguments[0], Neg(forecast)))]
+        if len(parts) > (2 if head.text in ("Cov", "Corr") else 1):
+            return None
+        if origin is not None:
+            forecasts = [quantity("forecast", self._whole, part, origin, doubt=doubt) for part in parts]
+            if head.text == "E":
+                return forecasts[0]
+            parts = [Add((part, Neg(forecast))) for part, forecast in zip(parts, forecasts, strict=True)]
+        if head.text == "E":
+            return quantity("E", "", parts[0])
+        value = self._covariance("Corr" if head.text == "Corr" else "Cov", parts[0], parts[-1])
+        return build.call(Name("sqrt"), value) if head.text == "sd" else value
+
+    def _covariance(self, kind: Kind, first: Node, second: Node) -> Node:
+        """A covariance, as a quantity that has a sequence of its own where there is one."""
+        if kind == "Cov" and first == second and isinstance(self.process, Steady):
+            match first:
+                case Query(kind="sample_mean", name=name, arguments=(count,)) if name in self.system.series:
+                    return quantity("mean_variance", name, count)
+                case Add((Query(kind="series", name=name, arguments=(time,)) as value, Neg(Query() as guess))):
+                    is_error = guess.kind == "forecast" and guess.arguments[0] == value
+                    if is_error and name == self._whole:
+                        horizon = steps_after(time, guess.arguments[1])
+                        return quantity("mse" if name else "error_covariance", name, horizon, doubt=guess.doubt)
+        return quantity(kind, "", first, second)
+
+    def _sample_moment(self, head: str, parts: list[Node]) -> Node | None:
+        """Bartlett's large-sample variances and correlations of the sample autocorrelations r_i."""
+        heads = (Name("r"), Name("rho", "hat"))
+        lags = [p.indices[0] for p in parts if isinstance(p, Sub) and p.base in heads and not self._series(p)]
+        lags += [p.arguments[0] for p in parts if isinstance(p, Call) and p.head in heads and not self._series(p)]
+        if len(lags) != len(parts):
+            return None
+        i, j = self.inner(lags[0]), self.inner(lags[-1])
+        both, first, second = (quantity("bartlett", self._whole, a, b) for a, b in ((i, j), (i, i), (j, j)))
+        spread = build.call(Name("sqrt"), Mul((first, second)))
+        return Div(both, spread if head == "Corr" else quantity("length", "", Name("n")))
+
+    def _latest_first(self, known: tuple[Node, ...], targets: list[Node]) -> tuple[Node, ...]:
+        """A list of values with no dots, which stands for the past only if it is a run before the `targets`."""
+        values = [found for item in known if (found := self.system.letters.split(item)) and self.is_series(found[0])]
+        if len(values) < len(known) or Dots() in walk(Group(known)):
+            return known
+        starts, steps = zip(*(_stepped(time) for _, time in values), strict=True)
+        entries = (self.system.letters.split(part) for target in targets for part in walk(target))
+        wanted = (_stepped(entry[1]) for entry in entries if entry and entry[0] in self.system.series)
+        is_run = len(set(starts)) == 1 and len(set(steps)) == max(steps) - min(steps) + 1
+        is_past = not any(start == starts[0] and step < min(steps) for start, step in wanted)
+        if not (is_run and is_past) or any(name in self.system.noises for name, _ in values):
+            raise UndecidedError("only the past of the series is conditioned on: write it as Y_t, Y_{t-1}, …")
+        ordered = [item for _, item in sorted(zip(steps, known, strict=True), key=lambda pair: pair[0])]
+        return tuple(ordered if starts[0] is None else reversed(ordered))
+
+    def _known(self, known: tuple[Node, ...]) -> tuple[Node, str]:
+        """The origin that a conditioning list ends at, and the doubt that remains if the list is finite."""
+        if len(known) == 1 and isinstance(run := known[0], Sub) and Dots() in run.indices:
+            known = tuple(time if isinstance(time, Dots) else Sub(run.base, (time,)) for time in run.indices)
+        items = [item for item in known if not isinstance(item, Dots)]
+        times = [self.system.letters.split(item) for item in items]
+        if not items or not all(times):
+            raise UndecidedError("a conditional moment needs the past up to a time, as in E(Y_{t+1} | Y_t, Y_{t-1}, …)")
+        ascending = isinstance(known[0], Dots) or (len(items) > 1 and times[0] and isinstance(times[0][1], Number))
+        name, time = times[-1 if ascending else 0] or ("", items[0])
+        if not self.is_series(name) or isinstance(known[0 if ascending else -1], Dots):
+            return self.inner(time), ""
+        if len(items) == len(known) and (self._finite_past_doubt or len(items) < self._order):
+            raise UndecidedError("conditioning on a few values is not judged: condition on the whole past, with dots")
+        return self.inner(time), self._finite_past_doubt
+
+    @cached_property
+    def _order(self) -> int:
+        own = (f for equation in self.system.equations for n, f in equation.filters.items() if n in self.system.series)
+        return max(f.start + f.numerator.degree for f in own)
+
+
+def _stepped(time: Node) -> tuple[Node | None, int]:
+    """A time as what it counts from and a whole number of steps. A number counts from None."""
+    if (count := whole(time)) is not None:
+        return None, count
+    if isinstance(time, Add) and (count := whole(time.terms[-1])) is not None:
+        return build.add(*time.terms[:-1]), count
+    return time, 0
+
+
+def steps_after(time: Node, origin: Node) -> Node:
+    """How far `time` is after `origin`, without their common start."""
+    return build.add(*time.terms[1:]) if isinstance(time, Add) and time.terms[0] == origin else Add((time, Neg(origin)))

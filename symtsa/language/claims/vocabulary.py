@@ -1,0 +1,318 @@
+"""What the names in a claim stand for: the claim's own definitions, then the model's symbols, then quantities."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from functools import cached_property
+
+from symtsa import limits
+from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.errors import InputError, UndecidedError
+from symtsa.evaluation.ellipsis import expand_dots
+from symtsa.evaluation.evaluator import FUNCTIONS
+from symtsa.evaluation.values import Grid
+from symtsa.families.process import Process
+from symtsa.language.claims.indicators import as_cases
+from symtsa.language.claims.spelling import Spelling
+from symtsa.language.claims.unbracketed import with_expectations
+from symtsa.language.claims.variable_spelling import POINTS
+from symtsa.language.models.syntax.alphabet import NOISES
+from symtsa.notation import build
+from symtsa.notation.names import symbol_name, symbol_node
+from symtsa.notation.read.calls import with_calls
+from symtsa.notation.tree import (
+    Add,
+    Big,
+    Call,
+    Cases,
+    Group,
+    Mul,
+    Name,
+    Neg,
+    Node,
+    Number,
+    Power,
+    Property,
+    Relation,
+    Sub,
+    Transpose,
+    children,
+    map_children,
+    substitute,
+    walk,
+)
+from symtsa.notation.write.unicode import unicode
+from symtsa.quantities.query import Query, quantity
+
+_ALWAYS_CALLED = frozenset(["E", "V", "MSE", "PACF", "ACF", "ACVF", "FEVD", "IRF", "gain", "phase"])
+UNKNOWN = "is not a symbol of the model or a quantity that is known"
+_ORDERS = frozenset("pqPQ")
+_J = Name("j")
+_EXTREMES = frozenset([Name("max"), Name("min")])
+_LENGTHS = (Name("N"), Name("T"))
+CONSTANTS = frozenset(["pi", "nabla", "infty", "i", "e", "I"])
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A local name. One with `letters`, such as u_t or Phi(x), is a function of them."""
+
+    letters: tuple[Node, ...]
+    body: Node
+
+
+def definition_key(left: Node) -> tuple[str, tuple[Node, ...]] | None:
+    """The name that `left` would define, and its letters."""
+    if isinstance(left, Sub | Call):
+        head, inside = (left.base, left.indices) if isinstance(left, Sub) else (left.head, left.arguments)
+        if all(isinstance(item, Name) for item in inside) and (name := symbol_name(head)):
+            return name + ("_" if isinstance(left, Sub) else "()"), inside
+    name = symbol_name(left)
+    return (name, ()) if name else None
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    process: Process
+    definitions: Mapping[str, Definition] = field(default_factory=dict)
+    depth: int = 0
+    subject: int = 0
+
+    def defining(self, left: Node, right: Node) -> "Vocabulary":
+        key = definition_key(left)
+        if key is None:
+            raise InputError("only a name can be defined", position=left.position)
+        return replace(self, definitions={**self.definitions, key[0]: Definition(key[1], right)})
+
+    @cached_property
+    def _spelling(self) -> Spelling:
+        return Spelling(self.process, self._bound, self.subject)
+
+    @cached_property
+    def symbols(self) -> frozenset[str]:
+        """The plain names that the model itself gives a meaning."""
+        system = self.process.system
+        return frozenset([*system.parameters, *system.definitions, *system.statics, *filter(None, [system.order])])
+
+    @cached_property
+    def _aliases(self) -> Mapping[str, str]:
+        """A name such as MA(1) fixes no letter for the noise, and does not say whether θ is numbered."""
+        system = self.process.system
+        if not system.named:
+            return system.letters.aliases
+        numbered = {f"{name}_1": name for name in self.symbols if name.lower() in ("phi", "theta")}
+        deviation = system.letters.aliases.get("sigma", "sigma")
+        return {**numbered, **{f"sigma_{noise}": deviation for noise in NOISES}, **system.letters.aliases}
+
+    def _own(self, node: Node) -> str | None:
+        aliases, name = self._aliases, symbol_name(node)
+        if name is None:
+            return None
+        stem, bar, rest = name.partition("_")
+        spellings = (name, aliases.get(name), aliases.get(stem, stem) + bar + aliases.get(rest, rest))
+        found = next((s for s in spellings if s in self.symbols), None)
+        return found or next((aliases[s] for s in spellings if s and aliases.get(s) in self.symbols), None)
+
+    def with_calls(self, node: Node, defined: frozenset[str] = frozenset()) -> Node:
+        """`node` with its calls told from its products. `defined` holds the functions that the claim defines."""
+
+        def is_call(call: Call) -> bool:
+            name, (first, *rest) = symbol_name(call.head), call.arguments
+            if f"{name}()" in self.definitions or name in defined or name in self.process.system.operators:
+                return True
+            is_point = not rest and first in POINTS and not self._own(first)
+            if name in ("rho", "gamma") and self._own(call.head) and not rest and self._is_lag(first):
+                return True
+            if (is_point or first == build.ONE) and isinstance(self.process.system.definitions.get(name or ""), Grid):
+                return True
+            if self._own(call.head) or name == "pi":
+                return is_point and name != "c" and self._spelling_of(call)
+            if name in _ALWAYS_CALLED or (isinstance(call.head, Sub) and call.head.base in (Name("E"), Name("V"))):
+                return True
+            if name in ("phi", "varphi", "theta") and any(map(self.process.system.letters.split, walk(first))):
+                return False
+            if name == "mu" or self.process.system.letters.split(call.head):
+                return all(map(self._is_index, call.arguments)) and self._spelling_of(call)
+            return self._spelling_of(call) or as_cases(call, lambda node: node) is not None
+
+        if {Name("l"), Name("ell")} <= set(walk(node)) and not self._own(Name("l")):
+            node = substitute(node, {Name("l"): Name("ell")})
+        if not self._own(_J) and _is_imaginary_unit(node):
+            node = substitute(node, {_J: Name("i")})
+        return with_expectations(with_calls(self._with_length(node), is_call), self.process.system)
+
+    def _with_length(self, claim: Node) -> Node:
+        """`claim` with n for an N or a T that is the length of the sample behind Ȳ or r_k."""
+        system, parts = self.process.system, set(walk(claim))
+        lengths = [letter for letter in _LENGTHS if letter in parts and not self._own(letter)]
+        if len(lengths) != 1 or Name("n") in parts or not system.noises or system.is_vector:
+            return claim
+        has_sample = any(letter in parts for letter in (Name(system.series[0], "bar"), Name("r"), Name("rho", "hat")))
+        is_law = any(isinstance(part, Relation) and "sim" in part.operators for part in parts)
+        is_length = has_sample and not is_law and lengths[0].text != system.origin
+        return substitute(claim, {lengths[0]: Name("n")}) if is_length else claim
+
+    def _is_lag(self, node: Node) -> bool:
+        return self._is_index(node) and Name(self.process.system.letters.time) not in walk(node)
+
+    def _is_index(self, node: Node) -> bool:
+        """Whether `node` has nothing but whole numbers and letters that are not the model's."""
+        if isinstance(node, Number):
+            return node.places is None
+        if isinstance(node, Name):
+            system = self.process.system
+            is_order = isinstance(value := system.definitions.get(node.text), Scalar) and value.is_integer
+            return (is_order and node.text in _ORDERS) or (not self._own(node) and node.text != system.letters.operator)
+        is_multiple = isinstance(node, Mul) and len(node.factors) == 2 and isinstance(node.factors[0], Number)
+        return (is_multiple or isinstance(node, Add | Neg)) and all(map(self._is_index, children(node)))
+
+    def _spelling_of(self, call: Call) -> bool:
+        try:
+            return Spelling(self.process, lambda node: node).read(call) is not None
+        except UndecidedError:
+            return True
+
+    def bind(self, node: Node) -> Node:
+        """`node`, whose calls are resolved, with each name replaced by what it stands for."""
+        if id(node) not in self._bindings:
+            self._bindings[id(node)] = node, self._bound(expand_dots(node))
+        return self._bindings[id(node)][1]
+
+    @cached_property
+    def _bindings(self) -> dict[int, tuple[Node, Node]]:
+        """By identity, because equal nodes may stand at different places. The node is kept so that its id stays."""
+        return {}
+
+    def _bound(self, node: Node) -> Node:
+        if isinstance(node, Number | Query):
+            return node
+        if isinstance(node, Big):
+            return self._summed(node)
+        found = self._defined(node) or self._symbol(node) or self._spelling.read(node) or self._operator(node)
+        found = found or as_cases(node, self._bound)
+        if found is not None:
+            return replace(found, position=node.position)
+        if isinstance(node, Call) and node.head in _EXTREMES and len(node.arguments) == 1:
+            raise UndecidedError("an extreme value over the parameters is not judged: state it as an inequality")
+        if isinstance(node, Call) and isinstance(node.head, Name) and node.head.text in FUNCTIONS:
+            return replace(node, arguments=tuple(map(self._bound, node.arguments)))
+        if isinstance(node, Call) or (
+            isinstance(node, Sub) and self._operator(node.base) != Name("nabla") != node.base
+        ):
+            return node  # It has no meaning, and the complaint shows it as it was typed.
+        return map_children(node, self._bound)
+
+    def _summed(self, node: Big) -> Node:
+        """The index of a sum hides any other meaning of its letter."""
+        index = Name(f"{node.index.text}'") if self._bound(node.index) != node.index else node.index
+        lower, upper = (None if end is None else self._bound(end) for end in (node.lower, node.upper))
+        body = node.body if index == node.index else substitute(node.body, {node.index: index})
+        return replace(node, index=index, lower=lower, upper=upper, body=self._bound(body))
+
+    def _defined(self, node: Node) -> Node | None:
+        if not self.definitions or not isinstance(node, Name | Sub | Call):
+            return None
+        head, inside = (node.base, node.indices) if isinstance(node, Sub) else (node, ())
+        if isinstance(node, Call):
+            head, inside = node.head, node.arguments
+        keys = (symbol_name(node), f"{symbol_name(head)}{'_' if isinstance(node, Sub) else '()'}")
+        # A definition of σ_v says nothing of the model's own σ_e.
+        for key in filter(None, keys[:1] if self._own(node) else keys):
+            if (found := self.definitions.get(key)) and len(found.letters) in (0, len(inside)):
+                limits.require(self.depth, limits.NESTING // 4, "the depth of definitions inside definitions")
+                inner = replace(self, depth=self.depth + 1)
+                values: dict[Node, Node] = {a: self._bound(b) for a, b in zip(found.letters, inside, strict=False)}
+                body = substitute(inner.bind(inner.with_calls(_renamed(found))), _renaming(found, values))
+                limits.require(
+                    sum(1 for _ in walk(body)), limits.FORMULA_LENGTH, "the length of an expanded definition"
+                )
+                return Group((body,))
+        family = [k for k in self.definitions if isinstance(node, Sub) and k.startswith(f"{symbol_name(head)}_")]
+        if family and len(inside) == 1 and not isinstance(inside[0], Number):
+            return self._member(family, self._bound(inside[0]))
+        return None
+
+    def _member(self, family: list[str], index: Node) -> Node | None:
+        """A_i, where A_1, A_2, … are defined one by one."""
+        places = [key.partition("_")[2] for key in family]
+        if not all(place.isdigit() for place in places):
+            return None
+        rows = [(self._bound(symbol_node(k)), build.equal(index, int(n))) for k, n in zip(family, places, strict=True)]
+        return Cases(tuple(rows))
+
+    def _symbol(self, node: Node) -> Node | None:
+        system = self.process.system
+        if name := self._own(node):
+            return quantity("parameter", name)
+        if isinstance(node, Call) and symbol_name(node.head) in system.operators and len(node.arguments) == 1:
+            return quantity("function", symbol_name(node.head) or "", self._bound(node.arguments[0]), detail="named")
+        if isinstance(node, Call) and symbol_name(node.head) in system.sequences and len(node.arguments) == 1:
+            return quantity("entry", symbol_name(node.head) or "", self._bound(node.arguments[0]))
+        if isinstance(node, Sub) and isinstance(node.base, Name) and len(node.indices) == 1:
+            stem = system.letters.aliases.get(node.base.text, node.base.text) + node.base.accent
+            is_family = f"{stem}_1" in self.symbols and self._is_index(node.indices[0])
+            if stem in system.sequences or (is_family and not isinstance(node.indices[0], Number)):
+                return quantity("entry", stem, self._bound(node.indices[0]))
+        return None
+
+    def _operator(self, node: Node) -> Node | None:
+        if node in (Name("B"), Name("L")):
+            return quantity("operator")
+        if isinstance(node, Power) and node.exponent == Name("T") and self.process.system.is_vector:
+            return Transpose(self._bound(node.base))
+        if node == Name("Delta"):
+            return Name("nabla")
+        return Name("I") if isinstance(node, Sub) and node.base == Name("I") else None
+
+    def unknown(self, node: Node, known: frozenset[str]) -> Iterator[Node]:
+        """The parts of a bound tree that have no meaning, given the `known` letters."""
+        if isinstance(node, Big):
+            for part in filter(None, (node.lower, node.upper)):
+                yield from self.unknown(part, known)
+            yield from self.unknown(node.body, known | {node.index.text})
+        elif isinstance(node, Name):
+            if node.accent or (node.text not in known and node.text not in CONSTANTS):
+                yield node
+        elif isinstance(node, Call) and (isinstance(node, Query) or symbol_name(node.head) in FUNCTIONS):
+            for argument in node.arguments:
+                yield from self.unknown(argument, known)
+        elif isinstance(node, Sub | Call) and not (isinstance(node, Sub) and node.base == Name("nabla")):
+            yield node
+        elif not isinstance(node, Property):
+            for child in children(node):
+                yield from self.unknown(child, known)
+
+    def complaint(self, written: Node, known: frozenset[str]) -> str:
+        """A sentence that names an unknown symbol and the nearest known one."""
+        system = self.process.system
+        split = system.letters.split(written)
+        names = {name: symbol_node(name) for name in (*sorted(known), *sorted(self.symbols))}
+        if split and not isinstance(split[1], Number):
+            names = {name: system.letters.at(name, split[1]) for name in (*system.series, *system.noises)} | names
+        spelt = symbol_name(written) or (split[0] if split else unicode(written))
+        folded = {name.lower(): name for name in reversed(names)}
+        near = get_close_matches(spelt.lower(), list(folded), 1, 0.3) or [name.lower() for name in names][:1]
+        hint = f"; the nearest known one is {unicode(names[folded[near[0]]])}" if near else ""
+        return f"{unicode(written)} {UNKNOWN}{hint}"
+
+
+def _is_imaginary_unit(claim: Node) -> bool:
+    """Whether j stands only as engineers write it, in e^{jω}, and i nowhere."""
+    parts = list(walk(claim))
+    if _J not in parts or Name("i") in parts:
+        return False
+    powers = (part.exponent for part in parts if isinstance(part, Power) and part.base == Name("e"))
+    return sum(list(walk(exponent)).count(_J) for exponent in powers) == parts.count(_J)
+
+
+def _placeholder(letter: Node) -> Name:
+    return Name(f"{symbol_name(letter)}″")
+
+
+def _renamed(definition: Definition) -> Node:
+    """The body with its letters renamed, so that one such as B or c is not read as the model's."""
+    return substitute(definition.body, {letter: _placeholder(letter) for letter in definition.letters})
+
+
+def _renaming(definition: Definition, values: dict[Node, Node]) -> dict[Node, Node]:
+    return {_placeholder(letter): Group((values[letter],)) for letter in definition.letters}

@@ -1,0 +1,254 @@
+"""Puts a `System` together from a model's script."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import Scalar, scalar, variable
+from symtsa.algebra.regions.conditions import variables_in
+from symtsa.algebra.regions.region import Region
+from symtsa.algebra.sequences.form import Form
+from symtsa.errors import InputError
+from symtsa.evaluation import values
+from symtsa.evaluation.evaluator import FUNCTIONS, Bindings
+from symtsa.evaluation.values import Grid
+from symtsa.families.model.covariance import covariance_definitions
+from symtsa.families.model.letters import Letters
+from symtsa.families.model.parameters import in_order
+from symtsa.families.model.system import System
+from symtsa.language.models import equations, parameters
+from symtsa.language.models.declarations import Declarations, setting_of
+from symtsa.language.models.given import given_of, random_starts
+from symtsa.language.models.names import Names
+from symtsa.language.models.roles import OwnedEquation, Roles, offset, roles_of
+from symtsa.language.models.syntax import polynomials, rules
+from symtsa.language.models.syntax.alphabet import ERRORS, OPERATORS, stem
+from symtsa.language.models.syntax.clauses import Span, pointing_at, span_of
+from symtsa.language.models.syntax.entries import Entry, entries, mentions, symbols
+from symtsa.language.models.syntax.script import ModelText
+from symtsa.notation.names import symbol_name
+from symtsa.notation.tree import Add, Big, Name, Node, Number, Sub, walk
+from symtsa.notation.write.layout import Style
+
+
+def system_of(script: ModelText, order: int | None = None) -> System:
+    """The system of `script`, with `order` for its symbolic order if that is given."""
+    time = script.letters.time
+    own = [n for n, clause in enumerate(script.clauses) if script.table and rules.head_of(clause) == script.table[0]]
+    roles = roles_of([pair for pair in script.marked if pair[0] not in own], time, script.called)
+    if not own and not any(equation.owners for equation in roles.equations):
+        place = roles.equations[0].relation if roles.equations else script.clauses[0].statement
+        raise InputError(
+            "the model has no equation for a series, such as Y_t = 0.5 Y_{t-1} + e_t", None, place.position
+        )
+    setting = setting_of(roles, [clause.statement for _, clause in script.marked], time, order)
+    scope = replace(setting.scope, met={})
+    if script.table:
+        system = _ruled(script, roles, setting, scope, own, script.table[1])
+    elif _needs_rule(roles, setting):
+        starts = [n for n, clause in script.marked if n != roles.equations[0].clause and entries(clause.statement)]
+        system = _ruled(script, roles, setting, scope, [roles.equations[0].clause, *starts], (time,))
+    else:
+        system = _linear(script, roles, setting, scope)
+    return _completed(replace(system, order=setting.order if order is None else None), script, roles, setting, scope)
+
+
+def _needs_rule(roles: Roles, setting: Declarations) -> bool:
+    """Whether the model is one recurrence that is not linear with fixed lags. With noise, that is refused."""
+    time = setting.scope.time
+    found = [entry for equation in roles.equations for entry in entries(equation.relation)]
+    random = {entry.name for entry in found}.difference(roles.sequences, roles.formulas)
+    is_alone = len({entry.name for entry in found}) == len(roles.equations) == 1 and not setting.scope.statics
+    is_recurrence = is_alone and _uses_itself(roles.equations[0])
+    for equation in roles.equations:
+        equations.require_clear(equation.relation, time, bool(setting.noises))
+        if (part := equations.nonlinearity(equation.relation, random)) is not None:
+            if is_recurrence:
+                return True
+            raise InputError("the model is not linear in its series and noises here", None, part.position)
+        ends = [end for n in walk(equation.relation) if isinstance(n, Big) for end in (n.lower, n.upper) if end]
+        if moving := [end for end in ends if mentions(end, time)]:
+            if is_recurrence:
+                return True
+            cause = "a sum up to the present is not read: write the recursion, as in Y_t = Y_{t-1} + e_t; Y_0 = 0"
+            raise InputError(cause, None, moving[0].position)
+    return is_recurrence and any(_is_irregular(entry, time) for entry in found)
+
+
+def _uses_itself(equation: OwnedEquation) -> bool:
+    """Whether the series occurs twice, and no noise hides under the index of a sum."""
+    others = {stem(name) for name, node in symbols(equation.relation) if isinstance(node, Sub)}
+    return len(entries(equation.relation)) > 1 and not others & ERRORS
+
+
+def _is_irregular(entry: Entry, time: str) -> bool:
+    """Whether the index is like n/2 or 0, and not a shift of time."""
+    return (
+        offset(entry, time) is None
+        and all(name in (time, "floor", "ceil") for name, _ in symbols(entry.time))
+        and not (isinstance(entry.time, Add) and Name(time) in entry.time.terms)
+    )
+
+
+def _bare(script: ModelText, setting: Declarations, series: Iterable[str], first: Iterable[int]) -> System:
+    """A system with no equations yet, whose statements open with the clauses numbered `first`."""
+    numbers = dict.fromkeys([*first, *range(len(script.clauses))])
+    typed = (n for clause in script.clauses for n in walk(clause.statement) if isinstance(n, Number) and n.places)
+    decimals = frozenset(scalar(number.value) for number in typed)
+    return System(
+        series=tuple(series),
+        noises=setting.noises,
+        equations=(),
+        covariance=setting.covariance,
+        means=setting.means,
+        letters=replace(script.letters, style=Style(decimals=bool(decimals))),
+        region=Region(),
+        parameters=(),
+        statements=tuple(script.clauses[number].written for number in numbers),
+        statics=setting.scope.statics,
+        decimals=decimals,
+    )
+
+
+def _ruled(
+    script: ModelText, roles: Roles, setting: Declarations, scope: Names, own: list[int], indices: tuple[str, ...]
+) -> System:
+    clauses = [script.clauses[number] for number in own]
+    uses = [sum(inner == rules.head_of(clauses[0]) for inner in walk(clause.statement)) for clause in clauses]
+    main = max(range(len(own)), key=lambda n: (_is_general(clauses[n].statement, indices), uses[n]))
+    name = str(symbol_name(rules.head_of(clauses[0]) or Name("?")))
+    system = _bare(script, setting, [name], [own[main]])
+    known = {key: value for key, value in scope.definitions.items() if isinstance(value, Scalar)}
+    rule = rules.rule_of(clauses[main], clauses[:main] + clauses[main + 1 :], indices, known, system.letters.style)
+    bound = {n.index.text for clause in clauses for n in walk(clause.statement) if isinstance(n, Big)}
+    for symbol, node in (pair for clause in clauses for pair in symbols(clause.statement)):
+        is_term = stem(symbol) == name and (isinstance(node, Sub) or bool(script.letters.bracket))
+        if not is_term and symbol not in {*indices, *bound, *FUNCTIONS, *scope.constants}:
+            scope.named(symbol)
+    first = span_of(clauses[main].ranges, indices[0]).first if len(indices) == 1 else None
+    return replace(system, rule=rule, first_time=first)
+
+
+def _is_general(statement: Node, indices: tuple[str, ...]) -> bool:
+    return all(mentions(statement, index) for index in indices)
+
+
+def _linear(script: ModelText, roles: Roles, setting: Declarations, scope: Names) -> System:
+    time, noises = scope.time, setting.noises
+    now = {**setting.orders, time: variable(time)}
+    rows = [(equation, *row) for equation in roles.equations for row in equations.forms_of(equation, scope, now)]
+    names = [name for _, name, _, _ in rows]
+    used = [name for _, _, form, _ in rows for name in form.filters if name not in {*names, *noises, *scope.statics}]
+    if not rows or used or len(set(names)) < len(names):
+        cause = "each series needs exactly one equation that says something about it"
+        raise InputError(cause, None, roles.equations[-1].relation.position)
+    whole = next((vector for vector in scope.vectors.values() if set(vector) == set(names)), None)
+    derived = [] if whole else equations.derived_of(names, [form for _, _, form, _ in rows], {*noises, *scope.statics})
+    rows.sort(key=lambda row: whole.index(row[1]) if whole else row[1] in derived)
+    series, forms = [name for _, name, _, _ in rows], [form for _, _, form, _ in rows]
+    equations.require_solvable(series, forms, rows[-1][0].relation)
+
+    depths = dict.fromkeys((*series, *noises), 0)
+    for name, lag in ((name, -when) for form in forms for name, when, _ in form.terms() if name in depths):
+        depths[name] = max(depths[name], lag)
+    given, origin = given_of(roles.given, depths, scope, setting.orders)
+    starts = random_starts(roles.moments, series)
+    if starts and (origin or {(g.name, g.time) for g in starts} & {(g.name, g.time) for g in given}):
+        raise InputError("a random start cannot be combined with this value", None, roles.given[0][0].position)
+    ar, ma = _factors(rows[0][0], forms[0], series[0], noises, scope, now)
+    return replace(
+        _bare(script, setting, series, (equation.clause for equation in roles.equations)),
+        equations=tuple(forms),
+        derived=tuple(derived),
+        ar_factors=ar,
+        ma_factors=ma,
+        given=(*starts, *given),
+        origin=origin,
+        first_time=_first_time([(equation, lead) for equation, _, _, lead in rows], roles.spans),
+        sequences=dict(roles.sequences),
+    )
+
+
+def _factors(
+    equation: OwnedEquation, form: Form, own: str, noises: tuple[str, ...], scope: Names, now: Bindings
+) -> tuple[tuple[Polynomial, ...], tuple[Polynomial, ...]]:
+    if any(scope.time in weights.variables for weights in form.filters.values()):
+        return (), ()
+    shocks = [noise for noise in noises if noise in form.filters]
+    ar = equations.typed_factors(equation.relation, form, own, scope, now)
+    return ar, equations.typed_factors(equation.relation, form, shocks[0], scope, now) if len(shocks) == 1 else ()
+
+
+def _first_time(rows: list[tuple[OwnedEquation, int]], spans: list[Span]) -> int | None:
+    firsts = {equation.span.first + lead for equation, lead in rows if equation.span.first is not None}
+    firsts = firsts or {span.first + rows[0][1] for span in spans if span.first is not None}
+    if len(firsts) > 1:
+        raise InputError("the equations must all start at the same time", None, rows[-1][0].relation.position)
+    return firsts.pop() if firsts else None
+
+
+def _completed(system: System, script: ModelText, roles: Roles, setting: Declarations, scope: Names) -> System:
+    """`system` with its region, parameters, definitions and letters."""
+    operator = _operator(scope, system)
+    operators = _named_operators(script, replace(scope, operators=scope.operators | {operator}), setting, operator)
+    scope.met.update(setting.scope.met)
+    if setting.order is None:
+        parameters.require_used(setting.balances, setting.matrices, {*scope.met, *setting.orders, *setting.used})
+    is_scalar = len(system.own_series) == 1 and not system.is_time_varying and system.rule is None
+    conditions = [
+        *setting.conditions,
+        *((condition, roles.equations[0].relation) for condition in scope.convergence),
+        *parameters.stated_conditions(roles.conditions, scope, setting.orders),
+        *(
+            (parameters.property_condition(stated, system.ar_factors if is_scalar else None, system.ma_factors), stated)
+            for stated in roles.properties
+        ),
+    ]
+    region = parameters.region_of(conditions)
+    definitions = {
+        **covariance_definitions(system.covariance, system.noises, scope.vectors),
+        **scope.definitions,
+        **setting.orders,
+    }
+    spread = in_order(entry for row in (*system.covariance.rows, system.means) for entry in row)
+    names = dict.fromkeys([*scope.met, *spread, *sorted(variables_in(region.condition))])
+    if clash := [name for name in system.sequences if name in scope.met]:
+        raise InputError(f"{clash[0]} is both a sequence and a constant: use two letters")
+    free = tuple(name for name in names if name not in {*definitions, *system.sequences, scope.time})
+    letters = _letters(system, script, scope, operator, [*free, *definitions])
+    letters = replace(letters, style=replace(letters.style, order=free, last=setting.deviations.intersection(free)))
+    return replace(
+        system, letters=letters, region=region, parameters=free, definitions=definitions, operators=operators
+    )
+
+
+def _operator(scope: Names, system: System) -> str:
+    """The model's own operator, or else the first that is not one of its letters."""
+    taken = {*scope.met, *scope.statics, *system.series}
+    return min(OPERATORS, key=lambda letter: (letter not in scope.operators, letter in taken))
+
+
+def _named_operators(script: ModelText, scope: Names, setting: Declarations, letter: str) -> dict[str, Polynomial]:
+    found = {}
+    for head, named in script.operators.items():
+        with pointing_at(head):
+            value = scope.value(polynomials.in_operator(named, script.operators, letter), setting.orders)
+            operator = None if isinstance(value, Grid) else values.as_operator(value)
+        if operator is not None and operator.is_finite and operator.start >= 0:
+            found[str(symbol_name(head))] = operator.numerator.shifted(operator.start).deflated(named.period)
+    return found
+
+
+def _letters(system: System, script: ModelText, scope: Names, operator: str, names: list[str]) -> Letters:
+    spellings = script.letters.aliases
+    aliases = {**spellings, **scope.aliases}
+    for alias, name in parameters.respelt([*names, *scope.aliases, *system.series, *system.noises], spellings).items():
+        aliases[alias] = scope.aliases.get(name, name)
+    if "Delta" in scope.operators or "Delta" not in map(stem, names):
+        aliases["Delta"] = "nabla"
+    found = [entry for _, clause in script.marked for entry in entries(clause.statement)]
+    bold = frozenset(entry.name for entry in found if isinstance(entry.base, Name) and entry.base.bold)
+    labelled = system.letters.labelled.difference(*scope.vectors.values())
+    return replace(
+        system.letters, operator=operator, vectors=dict(scope.vectors), aliases=aliases, labelled=labelled, bold=bold
+    )

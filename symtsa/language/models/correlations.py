@@ -1,0 +1,91 @@
+"""Autocorrelations that a model states, as in `MA(1); ρ_1 = 0.4`, and the coefficients that they determine."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from math import gcd
+
+from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.algebra.regions.conditions import FALSE, compare
+from symtsa.analysis.identification import from_autocorrelations
+from symtsa.errors import DoesNotExistError, InputError, UndecidedError
+from symtsa.evaluation.evaluator import Evaluator
+from symtsa.families.model.system import Identification, System
+from symtsa.families.steady.steady import Steady
+from symtsa.language.models.syntax.clauses import is_equality, pointing_at, whole
+from symtsa.notation import build
+from symtsa.notation.tree import Call, Group, Mul, Name, Node, Number, Relation, Sub, walk
+from symtsa.notation.write import layout
+
+_LETTERS = (Name("rho"), Name("varrho"), Name("rho", "hat"), Name("r"))
+
+
+def _lag(statement: Node) -> tuple[Name, int] | None:
+    """The letter and the lag of ρ_k = value or ρ(k) = value."""
+    if isinstance(statement, Relation) and is_equality(statement) and len(statement.operands) == 2:
+        match statement.operands[0]:
+            case (
+                Sub(Name() as letter, (lag,)) | Call(Name() as letter, (lag,)) | Mul((Name() as letter, Group((lag,))))
+            ):
+                return (letter, count) if letter in _LETTERS and (count := whole(lag)) else None
+    return None
+
+
+def correlations_in(statements: list[Node]) -> list[Node]:
+    """The statements that give an autocorrelation. A letter that occurs anywhere else is the model's own."""
+    others = {inner for statement in statements if not _lag(statement) for inner in walk(statement)}
+    return [statement for statement in statements if (found := _lag(statement)) and found[0] not in others]
+
+
+def identified(open_system: System, stated: list[Node], with_values: Callable[[list[Node]], System]) -> System:
+    """The system with the causal and invertible coefficients that have the `stated` autocorrelations.
+
+    `with_values` reads the model again with further statements.
+    """
+    given: dict[int, Scalar] = {}
+    for statement in stated:
+        with pointing_at(statement):
+            found = _lag(statement)
+            assert found and isinstance(statement, Relation)
+            value = Evaluator().scalar(statement.operands[1], {})
+            if not value.is_number:
+                raise InputError("give this autocorrelation as a number; derive `parameters` for the general formula")
+            if given.setdefault(abs(found[1]), value) != value:
+                raise InputError("this contradicts what else the model says")
+    with pointing_at(stated[0]):
+        try:
+            equalities = _equalities(open_system, given)
+        except (DoesNotExistError, UndecidedError) as error:
+            raise InputError(str(error)) from None
+        system = with_values([replace(equality, position=stated[0].position) for equality in equalities])
+        found_values = Steady(system).correlations()
+        for lag, value in given.items():
+            if compare(found_values[lag], "=", value) == FALSE:
+                raise InputError(f"the rest of the model gives another autocorrelation at lag {lag}")
+    typed = any(isinstance(inner, Number) and inner.places for statement in stated for inner in walk(statement))
+
+    def styled(plain: System) -> System:
+        style = replace(plain.letters.style, decimals=typed or open_system.letters.style.decimals)
+        return replace(plain, letters=replace(plain.letters, style=style))
+
+    record = Identification(styled(open_system), given)
+    return replace(styled(system), statements=(*open_system.statements, *stated), identification=record)
+
+
+def _equalities(system: System, given: dict[int, Scalar]) -> list[Node]:
+    if len(system.own_series) != 1 or len(system.noises) != 1 or system.is_time_varying or system.order:
+        raise InputError("autocorrelations can be given only for one equation with one noise and a definite order")
+    steady = Steady(system)
+    steady.correlations()
+    ar, ma = steady.determinant, steady.ma_determinant
+    if not ar.variables | ma.variables:
+        return []
+    period = gcd(ar.period, ma.period)
+    ar, ma = ar.deflated(period), ma.deflated(period)
+    lags = [period * n for n in range(1, ar.degree + ma.degree + 1)]
+    if missing := [lag for lag in lags if lag not in given]:
+        listed = ", ".join(map(str, missing[:6])) + ", …" * (len(missing) > 6)
+        raise InputError(f"to find the coefficients, give the autocorrelations at these lags too: {listed}")
+    arma, _ = from_autocorrelations([given[lag] for lag in lags], ar.degree, ma.degree, system.region)
+    style = system.letters.style
+    pairs = [(own[n], found[n]) for own, found in ((ar, arma.ar), (ma, arma.ma)) for n in range(1, own.degree + 1)]
+    return [build.equal(layout.value(own, style), layout.value(found, style)) for own, found in pairs if own != found]

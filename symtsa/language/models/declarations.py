@@ -1,0 +1,175 @@
+"""All that must be settled before a model's equations are evaluated: its letters, its noise and its values."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from symtsa.algebra.numbers import elementary
+from symtsa.algebra.numbers.matrix import Matrix
+from symtsa.algebra.numbers.scalar import Scalar, scalar, variable
+from symtsa.algebra.regions.conditions import Condition, compare, map_values
+from symtsa.errors import InputError
+from symtsa.evaluation import values
+from symtsa.evaluation.values import Value
+from symtsa.families.model.covariance import covariance_condition, deviation_in
+from symtsa.language.models import definitions, noise
+from symtsa.language.models.definitions import Balance
+from symtsa.language.models.names import Names
+from symtsa.language.models.operators import constants_of, operators_of
+from symtsa.language.models.parameters import is_deviation
+from symtsa.language.models.roles import Roles
+from symtsa.language.models.shapes import vectors_of
+from symtsa.language.models.syntax.alphabet import NOISES, stem
+from symtsa.language.models.syntax.clauses import pointing_at
+from symtsa.language.models.syntax.entries import entries, symbols
+from symtsa.notation.names import symbol_name
+from symtsa.notation.tree import Big, Node, walk
+
+SHOWN_ORDER = 3
+"""The value at which a model of symbolic order is described."""
+
+
+@dataclass(frozen=True)
+class Declarations:
+    scope: Names
+    """It holds every definition, and has met the names that the noise uses."""
+    noises: tuple[str, ...]
+    covariance: Matrix
+    means: tuple[Scalar, ...]
+    deviations: frozenset[str]
+    conditions: list[tuple[Condition, Node]]
+    balances: list[Balance]
+    """The values that were stated."""
+    matrices: Mapping[str, Node]
+    """Where each matrix was defined, unless another definition uses it."""
+    used: frozenset[str]
+    """The names in the covariance and in the matrices, before any value is put in."""
+    orders: Mapping[str, Scalar]
+    """The value of each letter that bounds a sum."""
+    order: str | None
+    """The one of those that was left open."""
+
+
+def setting_of(roles: Roles, statements: list[Node], time: str, order: int | None) -> Declarations:
+    """The setting of marked `statements`. `order` is the value for a letter that bounds a sum and has none."""
+    statics = noise.statics_of(roles.moments)
+    scope = Names(
+        time,
+        variable(time),
+        operators_of(roles, statics, time),
+        constants_of(statements, roles),
+        statics=statics,
+        sequences=roles.sequences,
+        formulas=roles.formulas,
+    )
+    matrices, scalars = definitions.matrices(roles.values, scope)
+    scope = replace(scope, definitions=matrices)
+    places = {str(symbol_name(r.operands[0])): r for r in roles.values if symbol_name(r.operands[0]) in matrices}
+    stated = definitions.balances(scalars, scope)
+    numbers = {
+        min(b.left.variables): b.right
+        for b in stated
+        if elementary.lone_generator(b.left) and b.left.variables and b.right.is_integer
+    }
+    orders, open_order = _orders(roles, numbers, time, order)
+    sizing = replace(scope, definitions={**numbers, **matrices}, met={})
+    vectors, columns = vectors_of(roles, sizing, {**orders, time: variable(time)}, bool(matrices))
+    scope = replace(scope, vectors=vectors, definitions=matrices | columns)
+
+    series, noises = _random(roles, vectors)
+    mentioned = dict.fromkeys(name for statement in statements for name, _ in symbols(statement))
+    in_equations = {
+        name for node in (*(e.relation for e in roles.equations), *roles.formulas.values()) for name, _ in symbols(node)
+    }
+
+    def facts_in(scope: Names) -> noise.Facts:
+        facts = noise.facts_of(roles.moments, noises + statics, noises, scope)
+        noise.note_named_covariances(facts, noises, scope, {n: p for n, p in places.items() if n not in in_equations})
+        return facts
+
+    scope = replace(scope, met={})
+    facts = facts_in(scope)
+    related = {name for b in stated if sum(map(is_deviation, b.variables)) > 1 for name in b.variables}
+    aliases = noise.deviation_aliases(facts, noises, series, mentioned, {*in_equations, *related, *roles.sequences})
+    scope = replace(scope, aliases=aliases)
+    if aliases.keys() & mentioned.keys():
+        scope = replace(scope, met={})
+        stated, facts = definitions.balances(scalars, scope), facts_in(scope)
+    own = noise.deviation_names(noises + statics, mentioned)
+    is_open = noises in vectors.values() and any(set(v) <= set(series) for v in vectors.values())
+    is_open = is_open and not any(own[n] in mentioned or facts.covariance(n, n) is not None for n in noises)
+    covariance, means, ties = noise.assembled(facts, noises, is_open, mentioned, scope)
+
+    variances = [covariance[n, n] for n in range(len(means))]
+    seasons = (f"sigma_{n + 1}" for n in range(roles.sequences.get("sigma") or 0))
+    positive = {
+        *(name for name in map(deviation_in, variances) if name and name not in in_equations and name != time),
+        *(aliases.get(name, name) for name in mentioned if is_deviation(name)),
+        *(name for tie in ties for name in tie.left.variables if name in own.values()),
+        *seasons,
+    }
+    known, conditions = definitions.solved(stated + ties, positive)
+    valued = {name: balance.place for balance in reversed(stated + ties) for name in balance.variables}
+    # A square root is positive wherever the variance under it is, and that is a condition already.
+    signed = [name for name in sorted(positive) if name not in known or not _is_root(known[name])]
+    signs = [(compare(variable(name), ">", 0), valued.get(name, facts.place)) for name in signed]
+
+    def put(value: Scalar) -> Scalar:
+        return elementary.substitute(value, known) if known else value
+
+    spread = [*(entry for row in covariance.rows for entry in row), *means, *(tie.left for tie in ties)]
+    with pointing_at(facts.place):
+        covariance = covariance.map(put)
+        signs.append((covariance_condition(covariance, positive, time), facts.place))
+    defined: dict[str, Value] = {name: values.map_scalars(value, put) for name, value in scope.definitions.items()}
+    inner = {name for place in places.values() for name, _ in symbols(place.operands[1])}
+    return Declarations(
+        replace(scope, definitions=defined | known),
+        noises,
+        covariance,
+        tuple(map(put, means)),
+        frozenset(positive),
+        [(map_values(condition, put), place) for condition, place in signs + conditions],
+        stated,
+        {name: place for name, place in places.items() if name not in inner},
+        frozenset(inner).union(*(entry.variables for entry in spread)),
+        orders,
+        open_order,
+    )
+
+
+def _is_root(value: Scalar) -> bool:
+    return value.has_radicals and not value.is_number
+
+
+def _orders(
+    roles: Roles, numbers: Mapping[str, Scalar], time: str, order: int | None
+) -> tuple[dict[str, Scalar], str | None]:
+    sums = [inner for equation in roles.equations for inner in walk(equation.relation) if isinstance(inner, Big)]
+    indices = {big.index.text for big in sums} | {time, "infty"}
+    bounds = {name: node for big in sums for end in (big.lower, big.upper) if end for name, node in symbols(end)}
+    letters = [name for name in bounds if name not in indices]
+    unknown = [name for name in letters if name not in numbers]
+    if len(unknown) > 1:
+        cause = f"only one order can be symbolic: give {unknown[0]} or {unknown[1]} a value"
+        raise InputError(cause, None, bounds[unknown[1]].position)
+    value = scalar(SHOWN_ORDER if order is None else order)
+    return {name: numbers.get(name, value) for name in letters}, unknown[0] if unknown else None
+
+
+def _random(roles: Roles, vectors: Mapping[str, tuple[str, ...]]) -> tuple[list[str], tuple[str, ...]]:
+    """The series and the noises, by components. A letter that is neither, nor a coefficient, is refused."""
+    series = [part for equation in roles.equations for name in equation.owners for part in vectors.get(name, (name,))]
+    declared = {part for name in roles.declared for part in vectors.get(name, (name,))}
+    noises: dict[str, None] = {}
+    for entry in (entry for equation in roles.equations for entry in entries(equation.relation)):
+        if entry.name in roles.sequences or entry.name in roles.formulas:
+            continue
+        for name in vectors.get(entry.name, (entry.name,)):
+            if name in series:
+                continue
+            if name not in declared and not {stem(name), stem(entry.name)} & NOISES:
+                cause = f"{name} has no equation and no law: if it is white noise, add {name}_t ~ WN(0, σ²)"
+                raise InputError(cause, None, entry.position)
+            noises.update(dict.fromkeys(part for part in vectors.get(stem(name), ()) if part not in series))
+            noises[name] = None
+    return series, tuple(noises)

@@ -1,0 +1,84 @@
+"""The free parameters of a model, the region that they lie in, and their other spellings."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+
+from symtsa.algebra.numbers.polynomial import Polynomial, product
+from symtsa.algebra.regions.conditions import Condition, all_of
+from symtsa.algebra.regions.region import Region
+from symtsa.algebra.regions.stability import all_outside, none_on_circle
+from symtsa.errors import InputError
+from symtsa.evaluation.evaluator import Bindings
+from symtsa.evaluation.relations import condition_of
+from symtsa.families.model.parameters import is_empty
+from symtsa.language.models.definitions import Balance
+from symtsa.language.models.names import Names
+from symtsa.language.models.roles import offset
+from symtsa.language.models.syntax.alphabet import label, stem
+from symtsa.language.models.syntax.clauses import pointing_at, whole
+from symtsa.language.models.syntax.entries import entries, mentions
+from symtsa.notation.tree import Node, Property
+from symtsa.notation.vocabulary import GREEK
+
+_SAMPLE_SIZES = frozenset({"n", "N", "T"})
+
+
+def is_deviation(name: str) -> bool:
+    """Whether `name` is σ, σ_e or σ_1, and not a covariance such as σ_12 or σ_uv."""
+    return stem(name) == "sigma" and (len(label(name)) < 2 or label(name) in GREEK)
+
+
+def stated_conditions(nodes: list[Node], scope: Names, bindings: Bindings) -> Iterator[tuple[Condition, Node]]:
+    """Each condition with its place. One on a periodic sequence holds in every season."""
+    for node in nodes:
+        with pointing_at(node):
+            if any(whole(entry.time) is None and offset(entry, scope.time) is None for entry in entries(node)):
+                raise InputError("a condition needs definite entries of a sequence, such as φ_1")
+            times: Iterable[Bindings] = [{}]
+            if mentions(node, scope.time):
+                periods = {scope.sequences.get(entry.name) for entry in entries(node)}
+                if len(periods) != 1 or not (period := periods.pop()):
+                    raise InputError("this is neither an equation nor a condition on the parameters")
+                times = map(scope.at, range(1, period + 1))
+            yield all_of(*(condition_of(scope, node, {**bindings, **time}) for time in times)), node
+
+
+def property_condition(stated: Property, ar: tuple[Polynomial, ...] | None, ma: tuple[Polynomial, ...]) -> Condition:
+    """What `causal`, `stationary` or `invertible` says of a scalar model. A symbolic stationary one is causal."""
+    with pointing_at(stated):
+        if ar is None or stated.negated or stated.name not in ("causal", "stationary", "stable", "invertible"):
+            raise InputError("state this as a condition on the parameters, such as |φ| < 1")
+        operator = product(ma if stated.name == "invertible" else ar)
+        if stated.name == "stationary" and not operator.variables:
+            return none_on_circle(operator)
+        return all_outside(operator)
+
+
+def region_of(conditions: list[tuple[Condition, Node]]) -> Region:
+    """The region in which all `conditions` hold. The first that leaves it empty is refused."""
+    parts = [condition for condition, _ in conditions]
+    if is_empty(all_of(*parts)):
+        culprit = next(place for n, (_, place) in enumerate(conditions) if is_empty(all_of(*parts[: n + 1])))
+        raise InputError("no values of the parameters satisfy this together with the rest", None, culprit.position)
+    return Region(all_of(*parts))
+
+
+def require_used(balances: list[Balance], matrices: Mapping[str, Node], used: Collection[str]) -> None:
+    """Refuse a value for a name that the model does not have, which is a slip or says something that is not read."""
+    known = {*used, *_SAMPLE_SIZES}
+    waiting = [balance for balance in balances if balance.variables]
+    while tied := [balance for balance in waiting if balance.variables & known]:
+        known.update(*(balance.variables for balance in tied))
+        waiting = [balance for balance in waiting if not balance.variables <= known]
+    unused = [(min(b.variables), b.place) for b in waiting] + [
+        pair for pair in matrices.items() if pair[0] not in known
+    ]
+    if unused:
+        name, place = unused[0]
+        raise InputError(f"{name} is given a value, but the model has no such parameter", None, place.position)
+
+
+def respelt(names: Iterable[str], spellings: Mapping[str, str]) -> dict[str, str]:
+    """Each of `names` that has a letter with two spellings, under its other spelling."""
+    other = {used: unused for unused, used in spellings.items()}
+    found = {"_".join(other.get(part, part) for part in name.split("_")): name for name in names}
+    return {alias: name for alias, name in found.items() if alias != name}

@@ -1,0 +1,137 @@
+"""Finds which letters of a matrix equation are vectors, and of what size."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from symtsa.algebra.numbers.scalar import ONE, variable
+from symtsa.errors import InputError
+from symtsa.evaluation.evaluator import Bindings
+from symtsa.evaluation.values import Grid, Value
+from symtsa.language.models.names import Names
+from symtsa.language.models.roles import Roles, column
+from symtsa.language.models.syntax.alphabet import COVARIANCES, label, stem
+from symtsa.language.models.syntax.clauses import pointing_at
+from symtsa.language.models.syntax.entries import Entry, entries, names_in, symbols
+from symtsa.notation.names import symbol_name
+from symtsa.notation.tree import Add, Array, Big, Mul, Name, Neg, Node, Relation, Sub, children, walk
+
+
+@dataclass
+class _Sizes:
+    scope: Names
+    sizes: dict[str, int]
+    intercepts: dict[str, int] = field(default_factory=dict)
+
+    def rows(self, node: Node, bindings: Bindings) -> int | None:
+        """The number of rows of `node`, if anything in it shows that."""
+        if isinstance(node, Entry):
+            return self.sizes.get(node.name)
+        if not entries(node):
+            value = self.scope.value(node, bindings)
+            return value.shape[0] if isinstance(value, Grid) else None
+        if (items := column(node)) is not None:
+            return len(items)
+        inner = self._inside(node, bindings)
+        found = [self.rows(part, inner) for part in ([node.body] if isinstance(node, Big) else children(node))]
+        if isinstance(node, Add | Relation):
+            return max(filter(None, found), default=None)
+        return next(filter(None, found), None)
+
+    def impose(self, node: Node, rows: int, bindings: Bindings) -> None:
+        """Note the sizes that follow from `node` having this many rows."""
+        if isinstance(node, Entry):
+            self.sizes.setdefault(node.name, rows)
+        elif isinstance(node, Name | Sub):
+            if rows > 1 and (name := symbol_name(node)):
+                self.intercepts[name] = rows
+        elif isinstance(node, Mul):
+            for factor in node.factors:
+                if entries(factor):
+                    self.impose(factor, rows, bindings)
+                elif isinstance(value := self.scope.value(factor, bindings), Grid):
+                    rows = value.shape[1]
+        elif isinstance(node, Big):
+            self.impose(node.body, rows, self._inside(node, bindings))
+        elif column(node) is None and (entries(node) or isinstance(node, Neg)):
+            for child in children(node):
+                if entries(child) or isinstance(node, Add | Neg):
+                    self.impose(child, rows, bindings)
+
+    def _inside(self, node: Node, bindings: Bindings) -> Bindings:
+        return {**bindings, node.index.text: ONE} if isinstance(node, Big) else bindings
+
+
+def vectors_of(
+    roles: Roles, scope: Names, bindings: Bindings, has_matrices: bool
+) -> tuple[dict[str, tuple[str, ...]], dict[str, Value]]:
+    """The components of each vector, and the columns that its intercepts stand for."""
+    relations = [equation.relation for equation in roles.equations]
+    names = list(dict.fromkeys(name for relation in relations for name in names_in(relation)))
+    owned = {name for equation in roles.equations for name in equation.owners}
+    random = [name for name in names if name not in roles.sequences and name not in roles.formulas]
+    vectors = _families([name for name in random if stem(name) not in owned]) | roles.vectors
+    found = _Sizes(scope, {name: len(components) for name, components in vectors.items()})
+    if has_matrices or "I" in scope.operators or vectors.keys() & set(names):
+        for relation in relations * 2:
+            with pointing_at(relation):
+                if (rows := found.rows(relation, bindings)) is not None:
+                    found.impose(relation, rows, bindings)
+    for name in random:
+        if (size := found.sizes.get(name, 1)) > 1 and not label(name):
+            vectors.setdefault(name, tuple(f"{name}_{n + 1}" for n in range(size)))
+    columns = {name: _intercept(name, size, scope.definitions) for name, size in found.intercepts.items()}
+    for relation in relations:
+        _require_matrices(relation, roles, vectors, {**scope.definitions, **columns}, scope)
+    return vectors, columns
+
+
+def _families(names: list[str]) -> dict[str, tuple[str, ...]]:
+    """The vectors that labelled names such as y_1 and y_2 make up."""
+    families: dict[str, list[str]] = {}
+    for name in filter(label, names):
+        families.setdefault(stem(name), []).append(name)
+    return {
+        letter: tuple(sorted(members, key=lambda name: int(label(name)) if label(name).isdigit() else 0))
+        for letter, members in families.items()
+        if len(members) > 1
+    }
+
+
+def _intercept(name: str, size: int, definitions: Mapping[str, Value]) -> Value:
+    value = definitions.get(name)
+    if value is None:
+        return Grid.column(variable(f"{name}_{n + 1}") for n in range(size))
+    return value.transposed() if isinstance(value, Grid) and value.shape == (1, size) else value
+
+
+def _require_matrices(
+    relation: Relation, roles: Roles, vectors: Mapping[str, object], known: Mapping[str, Value], scope: Names
+) -> None:
+    """Refuse a capital or bold coefficient with no value in an equation of vectors."""
+    found = entries(relation)
+    sized = any(entry.name in vectors for entry in found) or any(column(n) and entries(n) for n in walk(relation))
+    bold = [entry for entry in found if isinstance(entry.base, Name) and entry.base.bold]
+    matrix_law = any(stem(name) in COVARIANCES for _, value in roles.moments for name, _ in symbols(value))
+    if not (sized or bold or (matrix_law and len(roles.equations) == 1)):
+        return
+    literal = {
+        id(node) for inner in walk(relation) if isinstance(inner, Array) or column(inner) for node in walk(inner)
+    }
+    summed = {inner.index for inner in walk(relation) if isinstance(inner, Big)}
+    squares = {stem(name) for name, value in known.items() if isinstance(value, Grid) and value.shape[1] > 1}
+    valued = {symbol_name(value.operands[0]) for value in roles.values}
+    for name, node in symbols(relation):
+        letter = node.base if isinstance(node, Sub) else node
+        if isinstance(node, Sub) and summed & set(node.indices):
+            name = f"{stem(name)}_1"
+        is_matrix = name[0].isupper() or (isinstance(letter, Name) and letter.bold) or stem(name) in squares
+        if (
+            is_matrix
+            and id(node) not in literal
+            and name not in {*known, *valued}
+            and stem(name) not in scope.operators
+        ):
+            cause = f"the matrix {name} is never given: add its entries, as in {name} = [[0.5, 0.1], [0, 0.3]]"
+            raise InputError(cause, None, node.position)
+    if bold and not sized:
+        raise InputError(f"nothing shows the size of the vector {bold[0].name}", None, bold[0].position)

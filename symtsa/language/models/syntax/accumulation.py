@@ -1,0 +1,48 @@
+"""A walk that is written as a running total, such as X_t = δt + w_1 + … + w_t, as a recursion with a start value."""
+
+from symtsa.language.models.syntax.alphabet import TIMES
+from symtsa.language.models.syntax.clauses import whole
+from symtsa.language.models.syntax.entries import mentions
+from symtsa.notation import build
+from symtsa.notation.tree import Add, Big, Dots, Group, Name, Node, Relation, Sub, substitute, walk
+
+
+def as_recursion(statement: Node) -> list[Node]:
+    """The recursion and its start value if `statement` is a running total, and otherwise `statement` alone."""
+    match statement:
+        case Relation((Sub(Name() as series, (Name() as time,)) as left, right), ("=",)) if time.text in TIMES:
+            terms = right.terms if isinstance(right, Add) else (right,)
+            found = _sum(terms, time) or _dotted(terms, time)
+            if found is not None and series not in walk(right):
+                step, start, others = found
+                rest = build.add(*others)
+                drift = build.mul(Name("nabla"), Group((rest,))) if mentions(rest, time.text) else build.ZERO
+                recursion = build.equal(left, build.add(build.sub(series, build.offset(time, -1)), drift, step))
+                first = substitute(rest, {time: Group((build.number(start),))})
+                return [recursion, build.equal(build.sub(series, start), first)]
+    return [statement]
+
+
+def _sum(terms: tuple[Node, ...], time: Name) -> tuple[Node, int, tuple[Node, ...]] | None:
+    """The latest term of a sum up to `time`, the time before its first, and the terms beside it."""
+    for n, term in enumerate(terms):
+        if isinstance(term, Big) and term.operator == "sum" and term.upper == time and term.lower is not None:
+            first = whole(term.lower)
+            if first is not None and not mentions(term.body, time.text):
+                return substitute(term.body, {term.index: time}), first - 1, terms[:n] + terms[n + 1 :]
+    return None
+
+
+def _dotted(terms: tuple[Node, ...], time: Name) -> tuple[Node, int, tuple[Node, ...]] | None:
+    """The same for e_1 + e_2 + … + e_t, in either direction."""
+    latest = next((term for term in terms if isinstance(term, Sub) and term.indices == (time,)), None)
+    if latest is None or Dots() not in terms:
+        return None
+    for ordered in (terms, terms[::-1]):
+        dots = ordered.index(Dots())
+        for early, late in ((early, late) for early in (3, 2, 1) for late in (3, 2, 1) if early <= dots):
+            opening = [build.sub(latest.base, n + 1) for n in range(early)]
+            closing = [build.sub(latest.base, build.offset(time, n + 1 - late)) for n in range(late)]
+            if list(ordered[dots - early : dots + late + 1]) == [*opening, Dots(), *closing]:
+                return latest, 0, ordered[: dots - early] + ordered[dots + late + 1 :]
+    return None

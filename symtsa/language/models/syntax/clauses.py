@@ -1,0 +1,219 @@
+"""The statements of a model, each with the range of times that follows it."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import combinations, pairwise
+
+from symtsa.errors import InputError, UndecidedError
+from symtsa.language.models.syntax.alphabet import COEFFICIENTS
+from symtsa.notation import build
+from symtsa.notation.names import symbol_name
+from symtsa.notation.tree import (
+    Add,
+    Call,
+    Cases,
+    Div,
+    Dots,
+    Group,
+    Logic,
+    Mul,
+    Name,
+    Neg,
+    Node,
+    Number,
+    PlusMinus,
+    Power,
+    Property,
+    Relation,
+    Sub,
+    substitute,
+    walk,
+)
+
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+@dataclass(frozen=True)
+class Clause:
+    statement: Node
+    ranges: tuple[Node, ...] = ()
+
+    @property
+    def written(self) -> Node:
+        return build.where(self.statement, *self.ranges)
+
+
+@dataclass(frozen=True)
+class Span:
+    """The times that a range names: from `first` to `last`, where None is no end."""
+
+    first: int | None = None
+    last: int | None = None
+
+
+@contextmanager
+def pointing_at(node: Node) -> Iterator[None]:
+    """Turn whatever goes wrong inside into an InputError, at `node` unless it has a place of its own."""
+    try:
+        yield
+    except InputError as error:
+        if error.position is not None:
+            raise
+        raise type(error)(error.cause, None, node.position) from None
+    except ZeroDivisionError:
+        raise InputError("this divides by zero, or is otherwise undefined", None, node.position) from None
+    except UndecidedError as error:
+        raise InputError(str(error), None, node.position) from None
+
+
+def flattened(node: Node) -> list[Node]:
+    """The statements in `node`. Each row of a definition by cases is a statement followed by its range."""
+    match node:
+        case Logic(";" | "," | "and", parts):
+            return _in_symbols([statement for part in parts for statement in flattened(part)])
+        case Cases(rows):
+            return [s for value, condition in rows for part in (value, condition) if part for s in flattened(part)]
+        case Relation(
+            (left, Cases(((first, Property("even" | "odd" as parity, False, Node() as time)), (second, other)))), ("=",)
+        ) if other in (None, Property("odd" if parity == "even" else "even", False, time)):
+            return _by_parity(node, left, time, *((first, second) if parity == "odd" else (second, first)))
+        case Relation(
+            (left, Cases(((value, Relation((Name() as time, Name() as other), ("=",))), (Number(apart), _)))), ("=",)
+        ) if not apart:
+            return [replace(node, operands=(substitute(left, {other: time}), value))]
+        case Relation((left, Cases(rows)), ("=",)):
+            return flattened(Cases(tuple((replace(node, operands=(left, value)), when) for value, when in rows)))
+        case Relation(operands, operators) if "sim" in operators and len(operators) > 1:
+            raise InputError("state the equation and the law of the noise apart", None, operands[-1].position)
+        case Property("even" | "odd"):
+            cause = "write the two parities as the two rows of cases, or use (-1)^t"
+            raise InputError(cause, None, node.position)
+        case Mul((subject, Name("iid" | "WN") as first, *law)):
+            return [Relation((subject, Mul((first, *law))), ("sim",), position=node.position)]
+    return [node]
+
+
+def _by_parity(whole: Relation, left: Node, time: Node, odd: Node, even: Node) -> list[Node]:
+    """A coefficient of period 2, or else one equation that switches with (-1)^t."""
+    is_coefficient = isinstance(left, Sub) and left.indices == (time,) and symbol_name(left.base) in COEFFICIENTS
+    if is_coefficient and time not in walk(Group((odd, even))):
+        times = (build.offset(time, 2), build.ONE, build.number(2))
+        pairs = zip(times, (left, odd, even), strict=True)
+        return [replace(whole, operands=(substitute(left, {time: when}), value)) for when, value in pairs]
+    sign = Power(Group((Neg(build.ONE),)), time)
+    halves = (Div(build.minus(1, sign), build.number(2)), Div(build.add(1, sign), build.number(2)))
+    terms = tuple(Mul((half, Group((value,)))) for half, value in zip(halves, (odd, even), strict=True))
+    return [replace(whole, operands=(left, Add(terms)))]
+
+
+def _in_symbols(statements: list[Node]) -> list[Node]:
+    """The statements with `e_t and w_t are independent` as a covariance, and `with variance 4` as a variance."""
+    found: list[Node] = []
+    for statement in statements:
+        match statement, found[-1:]:
+            case Call(Name("Var"), (value,)), [Relation((noise, _), ("sim",))]:
+                statement = Relation((build.call("Var", noise), value), ("=",), position=statement.position)
+        if not (isinstance(statement, Property) and statement.name == "independent" and not statement.negated):
+            found.append(statement)
+            continue
+        subjects = [s for side in (statement.subject, statement.order) if side for s in listed(side)]
+        while found and isinstance(found[-1], Sub | Group):
+            subjects += listed(found.pop())
+        pairs = (build.equal(build.call("Cov", *pair), 0) for pair in combinations(subjects, 2))
+        found += [replace(pair, position=statement.position) for pair in pairs]
+    return found
+
+
+def in_time(statements: list[Node], time: str, series: Collection[str]) -> list[Node]:
+    """The statements with values over a range of another letter, as in y(i) = 2^{-i}, i < 5, put in `time`."""
+    found = list(statements)
+    for place, pair in enumerate(pairwise(statements)):
+        match pair:
+            case (
+                Relation(
+                    (Sub(Name(name), (Name() as letter,)) | Mul((Name(name), Group((Name() as letter,)))), _), ("=",)
+                ),
+                Relation(operands),
+            ) if name in series and letter in operands and Name(time) not in walk(Group(pair)):
+                found[place : place + 2] = (substitute(part, {letter: Name(time)}) for part in pair)
+    return found
+
+
+def is_equality(node: Node) -> bool:
+    return isinstance(node, Relation) and set(node.operators) == {"="}
+
+
+def links(node: Node) -> list[Relation]:
+    """Each step of a chain of equalities."""
+    assert isinstance(node, Relation)
+    return [Relation(pair, ("=",), position=pair[0].position) for pair in pairwise(node.operands)]
+
+
+def listed(node: Node) -> tuple[Node, ...]:
+    """The items of a bare list or a set, or else `node` alone."""
+    if isinstance(node, Group) and node.bracket in ("", "{"):
+        return tuple(inner for item in node.items for inner in listed(item))
+    return (node,)
+
+
+def with_ranges(statements: list[Node], indices: Collection[str]) -> list[Clause]:
+    """The statements, with each range of one of `indices` joined to the statement before it."""
+    clauses: list[Clause] = []
+    for statement in statements:
+        operands = statement.operands if isinstance(statement, Relation) else (statement,)
+        if clauses and any(isinstance(item, Name) and item.text in indices for o in operands for item in listed(o)):
+            clauses[-1] = Clause(clauses[-1].statement, (*clauses[-1].ranges, statement))
+        else:
+            clauses.append(Clause(statement))
+    return clauses
+
+
+def span_of(ranges: tuple[Node, ...], time: str) -> Span:
+    """The times in all of `ranges`. A closing letter, as in t = 1, …, T, is no end."""
+    spans = [
+        _span(pair, operator, Name(time))
+        for stated in ranges
+        if isinstance(stated, Relation)
+        for pair, operator in zip(pairwise(stated.operands), stated.operators, strict=True)
+    ]
+    firsts = [span.first for span in spans if span.first is not None]
+    lasts = [span.last for span in spans if span.last is not None]
+    return Span(max(firsts, default=None), min(lasts, default=None))
+
+
+def _span(pair: tuple[Node, Node], operator: str, time: Name) -> Span:
+    left, right = pair
+    if time not in listed(left):
+        left, right, operator = right, left, _MIRRORED.get(operator, operator)
+    if time not in listed(left) or right in (Name("integers"), Name("naturals")):
+        return Span()
+    bound = whole(right)
+    if operator in (">", ">=") and (bound is not None or right == Neg(build.INFINITY)):
+        return Span(first=None if bound is None else bound + (operator == ">"))
+    if operator in ("<", "<="):
+        return Span(last=None if bound is None else bound - (operator == "<"))
+    if operator in ("=", "in") and (span := _run(listed(right))):
+        return span
+    raise InputError(f"this range is not understood: write one like {time.text} ≥ 1", None, pair[0].position)
+
+
+def _run(items: tuple[Node, ...]) -> Span | None:
+    """The span of 1, 2, 3 or 1, 2, … or 0, ±1, …, if the numbers are consecutive."""
+    dots = next((n for n, item in enumerate(items) if isinstance(item, Dots)), None)
+    if dots is not None and any(isinstance(inner, PlusMinus) for item in items for inner in walk(item)):
+        return Span()
+    if dots == 0:
+        return Span(last=whole(items[-1]))
+    first = whole(items[0])
+    if first is None or any(whole(item) != first + n for n, item in enumerate(items[:dots])):
+        return None
+    return Span(first, whole(items[-1]))
+
+
+def whole(node: Node) -> int | None:
+    """The value of a signed integer."""
+    if isinstance(node, Neg):
+        size = whole(node.operand)
+        return None if size is None else -size
+    return int(node.value) if isinstance(node, Number) and node.value.denominator == 1 else None

@@ -1,0 +1,23 @@
+"""A noise that the model takes only at fixed times, as in X_t = Z_1 cos(ct) + Z_2 sin(ct)."""
+
+from dataclasses import replace
+
+from symtsa.language.models.syntax.alphabet import TIMES
+from symtsa.notation.tree import Group, Name, Node, Number, Relation, Sub, walk
+
+
+def with_single_laws(statements: list[Node]) -> list[Node]:
+    """The statements with the law of such a noise given to each of the values that are used."""
+    return [law for statement in statements for law in _laws(statement, statements)]
+
+
+def _laws(statement: Node, statements: list[Node]) -> list[Node]:
+    match statement:
+        case Relation((Sub(letter, (Name(time),)) | Group((Sub(letter, (Name(time),)),), "{"), law), ("sim",)) if (
+            time in TIMES and Name(time) not in walk(law)
+        ):
+            parts = (part for other in statements if other is not statement for part in walk(other))
+            used = dict.fromkeys(part for part in parts if isinstance(part, Sub) and part.base == letter)
+            if used and all(isinstance(index, Number) for value in used for index in value.indices):
+                return [replace(statement, operands=(value, law)) for value in used]
+    return [statement]

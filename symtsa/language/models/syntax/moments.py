@@ -1,0 +1,88 @@
+"""The shapes of statements about noise: E(e_t) = 0, Var(e_t) = 4, e_t ~ WN(0, 4)."""
+
+from dataclasses import dataclass
+
+from symtsa.errors import InputError
+from symtsa.language.models.syntax.clauses import listed
+from symtsa.notation import build
+from symtsa.notation.read.calls import side_by_side
+from symtsa.notation.tree import Call, Group, Mul, Name, Node, Power, Relation, Sub, Transpose
+
+_FAMILIES = (Name("WN"), Name("iid"), Name("N"))
+_ABBREVIATIONS = frozenset(map(Name, "IDW"))
+
+
+@dataclass(frozen=True)
+class StatedMoment:
+    """One of "E", "Var", "sd", "Cov", "Corr", or "product" for the mean of a product, of its `subjects`."""
+
+    kind: str
+    subjects: tuple[Node, ...]
+
+
+def moment_of(node: Node) -> StatedMoment | None:
+    match node:
+        case Call(Name("Var" | "sd" as kind), (subject,)):
+            return StatedMoment(kind, (subject,))
+        case Call(Name("Cov"), (subject,)) | Mul((Name("V"), Group((Name() | Sub() | Call() as subject,)))):
+            return StatedMoment("Var", (subject,))
+        case Call(Name("Cov" | "Corr" as kind), (first, second)):
+            return StatedMoment(kind, (first, second))
+        case Mul((Name("E"), Group((inside,)))):
+            return _expectation(inside)
+        case Mul((Name("E"), Sub() | Power(Sub()), *_)):
+            return _expectation(side_by_side(node.factors[1:]))
+    return None
+
+
+def _expectation(inside: Node) -> StatedMoment | None:
+    match inside:
+        case Name() | Sub() | Call():
+            return StatedMoment("E", (inside,))
+        case Power(subject, exponent) if exponent == build.number(2):
+            return StatedMoment("product", (subject, subject))
+        case Mul((first, Transpose(second) | Power(second, Name("T")))) | Mul((first, second)):
+            return StatedMoment("product", (first, second))
+    return None
+
+
+def stated(statement: Node) -> list[tuple[StatedMoment | Node, Node]]:
+    """What a law or a chain of moments says, as pairs of equals. Any other statement says nothing."""
+    if not isinstance(statement, Relation):
+        return []
+    if statement.operators == ("sim",):
+        return _law(*statement.operands)
+    found = [moment_of(operand) for operand in statement.operands]
+    if not any(found):
+        return []
+    plain = [operand for operand, moment in zip(statement.operands, found, strict=True) if moment is None]
+    if not plain or set(statement.operators) != {"="}:
+        raise InputError("give this moment a value, as in Var(e_t) = σ²", None, statement.position)
+    return [*((moment, plain[0]) for moment in found if moment), *((plain[0], other) for other in plain[1:])]
+
+
+def _law(subjects: Node, law: Node) -> list[tuple[StatedMoment | Node, Node]]:
+    words: list[Node] = []
+    arguments: tuple[Node, ...] = ()
+    for factor in law.factors if isinstance(law, Mul) else (law,):
+        if isinstance(factor, Call | Group) and not arguments:
+            arguments = factor.items if isinstance(factor, Group) else factor.arguments
+            words += [factor.head] if isinstance(factor, Call) else []
+        else:
+            words.append(factor.base if isinstance(factor, Sub) else factor)
+    if not {*words} <= {*_FAMILIES, *_ABBREVIATIONS} or (words and not {*words} & {*_FAMILIES}):
+        raise InputError("this law is not known: write WN(mean, variance), iid or N", None, law.position)
+    if len(arguments) > 2 or (len(arguments) == 1 and Name("WN") not in words) or arguments == (build.ZERO,):
+        raise InputError("a law needs a mean and a variance, as in WN(0, σ²)", None, law.position)
+    mean, *spread = arguments if len(arguments) == 2 else (build.ZERO, *arguments)
+    kind = "Var"
+    if spread and isinstance(spread[0], Relation) and spread[0].operands[0] in (Name("sigma"), Name("sd")):
+        kind = "sd"
+    pairs: list[tuple[StatedMoment | Node, Node]] = []
+    for subject in listed(subjects):
+        pairs += [(StatedMoment(k, (subject,)), _value(a)) for k, a in zip(("E", kind), (mean, *spread), strict=False)]
+    return pairs
+
+
+def _value(argument: Node) -> Node:
+    return argument.operands[-1] if isinstance(argument, Relation) and argument.operators == ("=",) else argument

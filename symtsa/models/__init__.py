@@ -1,1 +1,0 @@
-"""Models: what they are, how text becomes one, and their public face."""

@@ -1,1 +1,0 @@
-"""The exact processes that solve a system. Nothing here imports SymPy."""

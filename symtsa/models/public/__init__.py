@@ -1,1 +1,0 @@
-"""The models that users hold, and the SymPy formulas that they return."""

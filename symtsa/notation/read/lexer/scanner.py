@@ -1,0 +1,287 @@
+"""Text to a flat list of tokens, without what carries no meaning: spacing, sizes, fonts, labels and remarks."""
+
+import re
+import unicodedata
+from difflib import get_close_matches
+
+from symtsa import limits
+from symtsa.errors import InputError
+from symtsa.notation.read.lexer import symbols
+from symtsa.notation.read.lexer.symbols import SYMBOLS
+from symtsa.notation.read.lexer.token import GAPS, Token
+from symtsa.notation.read.lexer.words import is_known, read_word
+from symtsa.notation.vocabulary import LISTS, SETS, SUBSCRIPTS, SUPERSCRIPTS
+
+_RAISED, _LOWERED = "".join(SUPERSCRIPTS.values()), "".join(SUBSCRIPTS.values())
+_PLAIN = {small: plain for table in (SUPERSCRIPTS, SUBSCRIPTS) for plain, small in table.items()}
+_LONG_SIGNS = sorted((s for s in SYMBOLS if len(s) > 1 and s[0] != "\\" and s != "~="), key=len, reverse=True)
+_PIECE = re.compile(
+    r"[ \t]*(?:(?P<letter>[A-Za-z](?![A-Za-z]|\.\s?[iIw]|/w))"
+    r"|(?P<word>[A-Za-z]+)"
+    r"|(?P<repeating>[0-9]*(?:\.|\{,\})[0-9]*\\(?:overline|bar|dot) ?(?:\{[0-9]+\}|[0-9]))"
+    r"|(?P<number>(?:[0-9]*(?:\.|\{,\}))?[0-9]+(?:[eE][-+−]?[0-9]+)?)"
+    r"|(?P<sign>\\not ?(?:=|\\equiv|\\in\b)|\\[A-Za-z]+|\\.|~=(?!~)|"
+    + "|".join(map(re.escape, _LONG_SIGNS))
+    + f"|[^{_RAISED}{_LOWERED}])|(?P<raised>[{_RAISED}]+)|(?P<lowered>[{_LOWERED}]+(?:,[{_LOWERED}]+)*))",
+    re.DOTALL,
+)
+_COMBINING = {"\u0302": "hat", "\u0304": "bar", "\u0305": "bar", "\u0303": "tilde"}
+_BLACKBOARD = {letter: name for name, (letter, _) in SETS.items()} | {"V": "Var"}
+_MIXED_FONTS = r"\s*\{?([VC])\}?(?:\\!)?(?:\\[a-z]+\{(ar|ov|orr?)\}|(ar|ov|orr?)\b)"
+_QUALIFIERS = (
+    r"(?i)[=<>≤≥≠]|\\(?:[gln]eq?|in|to)\b|\b(?:approx|asympt|assum|round)"
+    r"|\b(?:for|if|when|where|only|not|non|odd|even|otherwise|else|unless|lags?|large)\b"
+)
+_ASIDE = r"\s*\\text[a-z]*\{\s*([A-Za-z]{2,})[^()]*\)(?=[\s.,;]*(?:$|\\\\|\\end))"
+"""The rest of a bracket that opens with a word and ends a line."""
+_REPEATING = r"([0-9]*\.[0-9]*?)([0-9]+?)\2{2,}"
+
+
+def scan(text: str) -> list[Token]:
+    """The tokens of `text` in order. Brackets are not matched yet."""
+    return _Scanner(text).run()
+
+
+class _Scanner:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.place = 0
+        self.tokens: list[Token] = []
+        self.modes = [""]
+        """For each open brace: "bold", "prose" or ""."""
+        self.bold_next = False
+        self.annotated: set[int] = set()
+        """The ends of \\underbrace arguments, where a script is a remark."""
+
+    def run(self) -> list[Token]:
+        text, tokens, match = self.text, self.tokens, _PIECE.match
+        while piece := match(text, self.place):
+            kind = piece.lastgroup or ""
+            start, end = piece.span(kind)
+            self.place, found = end, text[start:end]
+            if kind == "sign":
+                self._sign(found, start)
+            elif kind == "letter":
+                self._add(Token("NAME", found, start, end))
+            elif kind == "number":
+                self._number(found.replace("{,}", ".").replace("−", "-"), start)
+            elif kind == "word":
+                words, self.place = read_word(text, start, end, self.modes[-1] == "prose")
+                for word in words:
+                    self._add(word)
+            elif kind == "repeating":
+                head, period = found.replace("{,}", ".").split("\\")
+                tokens.append(Token("NUMBER", head + "~" + "".join(filter(str.isdigit, period)), start, end))
+            else:
+                self._small_script(found, start, "SUP" if kind == "raised" else "SUB")
+        return tokens
+
+    def _add(self, token: Token) -> None:
+        token.bold = self.bold_next or self.modes[-1] == "bold"
+        self.bold_next = False
+        self.tokens.append(token)
+
+    def _emit(self, kind: str, value: str, start: int) -> None:
+        self._add(Token(kind, value, start, self.place))
+
+    def _take(self, pattern: str) -> re.Match[str] | None:
+        """Move past `pattern` if it comes next."""
+        found = re.compile(pattern).match(self.text, self.place)
+        if found:
+            self.place = found.end()
+        return found
+
+    def _number(self, digits: str, start: int) -> None:
+        """Dots against a decimal that is a whole answer, as in `= 0.333...`, say that its digits go on."""
+        before = next((token.type for token in reversed(self.tokens[-2:]) if token.type != "SIGN"), "")
+        is_answer = before == "RELATION" and "." in digits and digits[:40].replace(".", "").isdigit()
+        if is_answer and self._take(r"\.\.\.|…|\s?\\[lc]?dots\b"):
+            cycle = re.fullmatch(_REPEATING, digits) if len(digits) < 40 else None
+            digits = f"{cycle[1]}~{cycle[2]}" if cycle and int(cycle[2]) else digits + "…"
+        self._emit("NUMBER", digits, start)
+
+    def _sign(self, sign: str, start: int) -> None:
+        if meaning := SYMBOLS.get(sign):
+            self._symbol(*meaning, start)
+        elif sign == "{":
+            self._open("brace", self.modes[-1], start)
+        elif sign == "}":
+            if len(self.modes) > 1:
+                self.modes.pop()
+            self._emit("CLOSE", "brace", start)
+            if self.place in self.annotated and self._take(r"\s*(?:\\?_|\^)"):
+                self._skip_argument()
+        elif sign in "\n\r\u2028":
+            self._emit("NEWLINE", "", start)
+        elif sign[0] == "\\":
+            if sign[1:].strip() or sign == "\\":
+                self._command(sign, start)
+        elif not sign.isspace() and unicodedata.category(sign) != "Cf":
+            self._character(sign, start)
+
+    def _symbol(self, kind: str, value: str, start: int) -> None:
+        if kind == "SIGN" and value == "-" and self._take(r"\s*(?:\\(?:text|mathrm)\{)?(?:dependent|correlated)\b"):
+            if "{" in self.text[start : self.place]:
+                self._take(r"\s*\}")
+            kind = "DEPENDENT"
+        elif kind == "BREAK":
+            self._take(r"\*?(?:\[\s*-?[0-9.]+\s*[a-z]{2}\s*\])?")
+        elif kind == "RELATION":
+            if value == "!=" and self.text[start] == "!" and self.text[self.place : self.place + 1] == " ":
+                self._refuse_factorial(start)
+            elif value == "sim" and self._take(r"[_^]"):
+                self._skip_argument()
+        elif kind == "QUAD" and value == "math" and self.modes[-1] in ("prose", "inline"):
+            self.modes[-1] = "inline" if self.modes[-1] == "prose" else "prose"
+        elif value == ":" and any(token.names(LISTS) for token in self.tokens[-2:]):
+            kind, value = "RELATION", "="
+        elif kind == "SPACE" or ((kind, value) == ("OPEN", "(") and self._skip_aside()):
+            return
+        self._emit(kind, value, start)
+
+    def _refuse_factorial(self, start: int) -> None:
+        if self.text[start - 1 : start].strip():
+            raise InputError("'!=' could be a factorial here; write '! =' or ' != '", self.text, start)
+
+    def _open(self, kind: str, mode: str, start: int) -> None:
+        self.modes.append("bold" if self.bold_next else mode)
+        self._emit("OPEN", kind, start)
+
+    def _command(self, command: str, start: int) -> None:
+        if command in symbols.LEFT or command in symbols.RIGHT:
+            if self._take(r"\s*(?:\||\\vert\b)"):
+                self._emit("OPEN" if command in symbols.LEFT else "CLOSE", "abs", start)
+            elif self._take(r"\s*\.") and command in symbols.RIGHT:
+                self._emit("UNSEEN", "", start)
+        elif command in symbols.FONTS:
+            self._font(command, start)
+        elif command in ("\\begin", "\\end"):
+            self._environment(command, start)
+        elif command in symbols.FRAMES or command in symbols.BRACES:
+            if command in symbols.BRACES:
+                self.annotated.add(self._argument_end())
+            if self._take(r"\s*\{"):
+                self._open("frame", self.modes[-1], start)
+        elif command in symbols.REMARKS:
+            self._take(r"\*")
+            self._skip_argument()
+            if command == "\\hspace":
+                self._emit("QUAD", "quad", start)
+        elif command in symbols.STACKS:
+            self._skip_argument()
+            sign = self.text[self.place : self._argument_end()].strip("{} ")
+            if SYMBOLS.get(sign, ("",))[0] not in ("RELATION", "JOIN", "TILDE"):
+                raise InputError(f"{command} is read only over a relation such as \\sim", self.text, start)
+        elif command.replace(" ", "") in ("\\not=", "\\not\\equiv", "\\not\\in"):
+            self._emit("RELATION", "notin" if command.endswith("in") else "!=", start)
+        else:
+            nearest = get_close_matches(command[:40], sorted(symbols.COMMANDS), 1, 0.72)
+            advice = f"; did you mean {nearest[0]}?" if nearest else ""
+            raise InputError(f"the command {command[:40]} is not known{advice}", self.text, start)
+
+    def _font(self, command: str, start: int) -> None:
+        self._take(r"\*")
+        if mixed := self._take(_MIXED_FONTS):
+            word = {"Var": "Var", "Cov": "Cov", "Cor": "Corr"}.get((mixed[1] + (mixed[2] or mixed[3]))[:3])
+            if word and mixed[0].count("{") == mixed[0].count("}"):
+                return self._emit("NAME", word, start)
+            self.place = mixed.start()
+        if command not in symbols.TEXT and self._take(r"\s*(?:\{\s*1\s*\}|1)(?=\s*(?:[_(\[]|\\\{|\\left))"):
+            return self._emit("NAME", "indicator", start)
+        if command == "\\mathbb" and (letter := self._take(r"\s*(?:\{\s*([ZRCV]|N(?!\}\s*\())\s*\}|([ZNRCV]))")):
+            return self._emit("NAME", _BLACKBOARD[letter[1] or letter[2]], start)
+        if command == "\\mathit" and (name := self._take(r"\{([A-Za-z](?:[A-Za-z0-9]|\\_)+)\}")):
+            return self._emit("NAME", name[1].replace("\\", ""), start)
+        if command in symbols.TEXT and self._skip_remark():
+            return None
+        self.bold_next = self.bold_next or command in symbols.BOLD
+        if self._take(r"\s*\{"):
+            self._open("font", "prose" if command in symbols.TEXT else self.modes[-1], start)
+        return None
+
+    def _skip_remark(self) -> bool:
+        """Move past bracketed prose such as {(by causality)}, unless it could restrict the statement."""
+        if not re.compile(r"\s*\{\s*\(").match(self.text, self.place):
+            return False
+        end = self._argument_end()
+        remark = self.text[self.place : end]
+        if remark.rstrip("} .").endswith(")") and re.search(r"(?<![\\A-Za-z])[A-Za-z]{2,} +[A-Za-z$\\]", remark):
+            self.place = self.place if re.search(_QUALIFIERS, remark) else end
+        return self.place == end
+
+    def _skip_aside(self) -> bool:
+        """Move past a label or a reason that a wide space sets off, such as (\\text{using } φ)."""
+        is_apart = bool(self.tokens) and self.tokens[-1].type in GAPS and self.tokens[-1].value != "math"
+        aside = re.compile(_ASIDE).match(self.text, self.place) if is_apart else None
+        if aside is None or is_known(aside[1]) or re.search(_QUALIFIERS, aside[0]):
+            return False
+        self.place = aside.end()
+        return True
+
+    def _environment(self, command: str, start: int) -> None:
+        named = self._take(r"\s*\{\s*([A-Za-z]+)\*?\s*\}")
+        if named is None:
+            raise InputError(f"{command} needs the name of an environment in braces", self.text, start)
+        name = named[1]
+        if name not in symbols.MATRICES | symbols.CASES | symbols.DISPLAYS:
+            raise InputError(f"the environment '{name}' is not known", self.text, start)
+        if command == "\\begin" and name not in symbols.MATRICES - {"array"} | symbols.CASES:
+            self._take(r"\[[tbc]\]")
+            if name in ("array", "alignat", "alignedat"):
+                self._skip_argument()
+        self._emit("OPEN" if command == "\\begin" else "CLOSE", name, start)
+
+    def _skip_argument(self) -> None:
+        self.place = self._argument_end()
+
+    def _argument_end(self) -> int:
+        """Where the next argument ends: a braced group, a command with its braced group, or one character."""
+        first = re.compile(r"\s*(?:(?:\\[A-Za-z]+)?(\{)|\\[A-Za-z]+|\S)?").match(self.text, self.place)
+        assert first is not None
+        if not first[1]:
+            return first.end()
+        depth = 0
+        for brace in re.compile(r"\\.|[{}]").finditer(self.text, first.start(1)):
+            depth += {"{": 1, "}": -1}.get(brace[0], 0)
+            limits.require(depth, limits.NESTING, "the nesting of brackets")
+            if depth == 0:
+                return brace.end()
+        raise InputError("this '{' is never closed", self.text, first.start(1))
+
+    def _small_script(self, found: str, start: int, kind: str) -> None:
+        """Unicode superscripts or subscripts, as the braced script that they stand for."""
+        self.tokens += [Token(kind, "", start, start), Token("OPEN", "brace", start, start)]
+        for piece in re.finditer(r"[0-9]+|.", "".join(_PLAIN.get(small, small) for small in found)):
+            meaning = SYMBOLS.get(piece[0]) or ("NUMBER" if piece[0].isdigit() else "NAME", piece[0])
+            self.tokens.append(Token(*meaning, start + piece.start(), start + piece.end()))
+        self.tokens.append(Token("CLOSE", "brace", self.place - 1, self.place))
+
+    def _character(self, character: str, start: int) -> None:
+        """A character outside the tables: an accent, a styled letter, a vulgar fraction or a comment."""
+        plain = unicodedata.normalize("NFKD", character)
+        if character in _COMBINING and self.tokens and self.tokens[-1].type == "NAME":
+            self.tokens[-1].end = self.place
+            self.tokens.insert(-1, self.tokens[-1].turned("UNARY", _COMBINING[character]))
+        elif plain[1:] in _COMBINING:
+            self._emit("UNARY", _COMBINING[plain[1:]], start)
+            self._emit("NAME", plain[0], start)
+        elif len(plain) == 1 and plain.isascii() and plain.isalpha():
+            self._emit("NAME", plain, start)
+        elif plain in SYMBOLS:
+            self._symbol(*SYMBOLS[plain], start)
+        elif len(plain) == 3 and plain[1] == "⁄":
+            self._emit("BINARY", "frac", start)
+            self._emit("NUMBER", plain[0], start)
+            self._emit("NUMBER", plain[2], start)
+        elif character == "‹" and (name := self._take("([^›\n]+)›")):
+            self._emit("NAME", name[1], start)
+        elif not (character == "%" and self._skip_comment(start)):
+            shown = f"'{character}'" if character.isprintable() else f"U+{ord(character):04X}"
+            raise InputError(f"the character {shown} cannot be read", self.text, start)
+
+    def _skip_comment(self, start: int) -> bool:
+        """Move past a LaTeX comment. In `5%` and `k % 2` the sign is not one."""
+        before = self.text[start - 1 : start]
+        if before in ("", "\n"):
+            return bool(self._take(r".*"))
+        return not before.isdigit() and bool(self._take(r"(?m)[ \t]*$|[% \t]*[A-Za-z] ?[A-Za-z].*"))

@@ -1,0 +1,1 @@
+"""Exact values to trees, and trees to LaTeX and Unicode."""
