@@ -23,21 +23,22 @@ class Schur:
         above = autocovariances.numerator * common_denominator(autocovariances.numerator)
         ahead = (above - autocovariances.denominator * above[0]).shifted(-1)
         scale = common_denominator(ahead)
-        self._state = _primitive(ahead * scale, above * scale)
-        self._found = [ONE]
+        self._state: tuple[tuple[Scalar, ...], Polynomial, Polynomial]
+        self._state = (ONE,), *_primitive(ahead * scale, above * scale)
 
     def __getitem__(self, lag: int) -> Scalar:
-        """φ_kk at k = |lag|, which is 1 at lag 0."""
-        while len(self._found) <= abs(lag):
-            u, v = self._state
+        """φ_kk at k = |lag|, which is 1 at lag 0. The state is replaced whole, so that threads can share it."""
+        found, u, v = self._state
+        while len(found) <= abs(lag):
             if not u:
                 return ZERO
             limits.require(abs(lag), limits.ORDER, "the lag of a partial autocorrelation")
             limits.require(v[0].size * sum(c.size for c in (*u, *v)), _WORK, "the work of one step of the PACF")
-            if len(self._found) > 1:
-                self._state = u, v = _primitive((u * v[0] - v * u[0]).shifted(-1), v * v[0] - u * u[0])
-            self._found.append(u[0] / v[0])
-        return self._found[abs(lag)]
+            if len(found) > 1:
+                u, v = _primitive((u * v[0] - v * u[0]).shifted(-1), v * v[0] - u * u[0])
+            found += (u[0] / v[0],)
+            self._state = found, u, v
+        return found[abs(lag)]
 
 
 def _primitive(u: Polynomial, v: Polynomial) -> tuple[Polynomial, Polynomial]:

@@ -216,6 +216,7 @@ class Model:
             s.first_time,
             s.order,
             laws,
+            frozenset(s.laws.items()),
             self.conventions,
         )
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence as Values
 from functools import cache
 from typing import Any
 
-from flint import arb, arb_poly, ctx
+from flint import arb, arb_poly
 
 from symtsa import limits
 from symtsa.algebra.numbers import balls
@@ -66,8 +66,7 @@ def sample_path(process: Process, names: Values[str], times: range, seed: Any) -
     if isinstance(process, Deterministic):
         values = np.array([[real(process.term(name, time)) for name in names] for time in times])
     elif isinstance(process, Steady):
-        with ctx.workprec(_BITS):
-            values = np.array(_steady(process, names, times, generator)).T
+        values = np.array(_steady(process, names, times, generator)).T
     else:
         assert isinstance(process, Started | Periodic)
         values = np.array(_stepwise(process, names, times, generator))
@@ -107,20 +106,21 @@ def _steady(process: Steady, names: Values[str], times: range, generator: Any) -
     }
     spare = max((p.degree for own in above.values() for p in own.values()), default=0)
     shocks = generator.standard_normal((spare + len(times), len(system.noises))) @ _square_root(system.covariance.rows)
-    predictors = _predictors(_floats(causal))
-    drivers = {
-        noise: arb_poly(_autoregression(predictors, (column / real(gain) ** 0.5).tolist()))
-        for noise, column in zip(system.noises, shocks.T, strict=True)
-    }
-    paths = []
-    for name in names:
-        series = sum((arb_poly(_floats(p)) * drivers[noise] for noise, p in above[name].items()), arb_poly())
-        values = [series[spare + step].mid() for step in range(len(times))]
-        if units[name] != UNIT:
-            values = _recursion(_floats(units[name]), [arb(0)] * units[name].degree, values)[units[name].degree :]
-        trend = process.trend(name)
-        means = [real(at_time(system, trend, time)) for time in times] if trend.variables else real(trend)
-        paths.append(np.array(list(map(float, values))) + means)
+    trends, paths = {name: process.trend(name) for name in names}, []
+    with balls.working_precision(_BITS):
+        predictors = _predictors(_floats(causal))
+        drivers = {
+            noise: arb_poly(_autoregression(predictors, (column / real(gain) ** 0.5).tolist()))
+            for noise, column in zip(system.noises, shocks.T, strict=True)
+        }
+        for name in names:
+            series = sum((arb_poly(_floats(p)) * drivers[noise] for noise, p in above[name].items()), arb_poly())
+            values = [series[spare + step].mid() for step in range(len(times))]
+            if units[name] != UNIT:
+                values = _recursion(_floats(units[name]), [arb(0)] * units[name].degree, values)[units[name].degree :]
+            trend = trends[name]
+            means = [real(at_time(system, trend, time)) for time in times] if trend.variables else real(trend)
+            paths.append(np.array(list(map(float, values))) + means)
     return paths
 
 

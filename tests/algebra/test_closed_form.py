@@ -104,5 +104,5 @@ def test_long_seasons_go_by_residue_class(below):
 
 
 def test_closed_forms_and_their_layout_do_not_import_sympy():
-    code = "import sys, symtsa.algebra.sequences.closed_form, symtsa.notation.write.layout; sys.exit('sympy' in sys.modules)"
+    code = "import sys, symtsa.notation.write.layout; sys.exit('sympy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+import symtsa as ts
 from symtsa.algebra.numbers.matrix import Matrix
 from symtsa.algebra.numbers.polynomial import Polynomial
 from symtsa.algebra.numbers.scalar import ONE, ZERO, scalar, variable
@@ -80,3 +81,10 @@ def test_a_negative_variance_is_refused():
 def test_values_carry_over_to_other_orders():
     system = substituted(read_system("AR(p)"), {"phi_1": ONE / 2, "sigma": scalar(2)})
     assert at_order(system, 2).parameters == ("phi_2",)
+
+
+def test_a_model_keeps_the_law_of_its_noise():
+    m = ts.model(r"Y_t = \phi Y_{t-1} + e_t; e_t \sim N(0, 3)").subs({"phi": 0.5})
+    assert ts.check(m, r"Y_t \sim N(0, 4)")
+    assert ts.model(m.text) == m != ts.AR([0.5], 3)
+    assert len({m.system, replace(m.system)}) == 1

@@ -1,8 +1,10 @@
 """Certified numerical values of scalars, in ball arithmetic."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import lru_cache, reduce
 from math import prod
+from threading import RLock
 from typing import Any
 
 from flint import acb, acb_poly, arb, ctx, fmpq_poly
@@ -15,6 +17,8 @@ from symtsa.errors import UndecidedError
 
 PRECISIONS = (192, 1024, 8192)
 """Working precisions in bits, tried in turn. A value that none separates from zero is not decided."""
+
+_PRECISION_LOCK = RLock()
 
 Point = Mapping[str, Scalar]
 """A number for each variable."""
@@ -39,9 +43,16 @@ _FUNCTIONS: Mapping[str, Callable[..., Any]] = {
 }
 
 
+@contextmanager
+def working_precision(bits: int = PRECISIONS[0]) -> Iterator[None]:
+    """FLINT keeps one precision for the whole process, so threads take turns at setting it."""
+    with _PRECISION_LOCK, ctx.workprec(bits):
+        yield
+
+
 def ball(value: Scalar, point: Mapping[str, Any] | None = None, precision: int = PRECISIONS[0]) -> Any:
     """An `acb` that holds `value` at `point`, whose coordinates may be balls too. It is not finite where undefined."""
-    with ctx.workprec(precision):
+    with working_precision(precision):
         return _enclose(value, point or {}, {})
 
 
@@ -81,7 +92,7 @@ def roots(coefficients: tuple[Scalar, ...], precision: int = PRECISIONS[0]) -> l
 
     The list is empty when irrational coefficients leave the roots too close to tell apart.
     """
-    with ctx.workprec(precision):
+    with working_precision(precision):
         if all(c.is_rational for c in coefficients):
             isolated = fmpq_poly([c.rational for c in coefficients]).complex_roots()
             return _ordered([root for root, multiplicity in isolated for _ in range(multiplicity)])

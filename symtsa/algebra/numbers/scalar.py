@@ -111,10 +111,10 @@ class Scalar:
             return self._numerator, self._denominator
         if self.field is None:
             return field.ring.constant(self._numerator), field.one
-        if self._projected is None or self._projected[0] is not field:
+        if (kept := self._projected) is None or kept[0] is not field:
             below = field.one if self._denominator.is_one() else self._denominator.project_to_context(field.ring)
-            self._projected = field, (self._numerator.project_to_context(field.ring), below)
-        return self._projected[1]
+            kept = self._projected = field, (self._numerator.project_to_context(field.ring), below)
+        return kept[1]
 
     def terms(self) -> Iterator[tuple[Any, Monomial]]:
         """The terms of the numerator, each as an `fmpq` and the powers of its generators."""

@@ -4,7 +4,7 @@ from functools import lru_cache
 from math import isqrt
 from typing import Any, NamedTuple
 
-from flint import arb, arb_poly, ctx, fmpz_poly
+from flint import arb, arb_poly, fmpz_poly
 
 from symtsa.algebra.numbers import balls
 from symtsa.algebra.numbers.elementary import I, absolute, complex_parts, is_real
@@ -125,7 +125,7 @@ def _table(p: Polynomial, precision: int, nudge: int = 0) -> tuple[int | None, i
 
     `nudge` moves the circle slightly outwards or inwards.
     """
-    with ctx.workprec(precision):
+    with balls.working_precision(precision):
         values: list[Any] = [arb(c.rational) if c.is_rational else balls.ball(c, None, precision).real for c in p]
         if nudge:
             radius = 1 + nudge * arb(2) ** -isqrt(precision)

@@ -4,8 +4,6 @@ import cmath
 from dataclasses import dataclass
 from fractions import Fraction
 
-from flint import ctx
-
 from symtsa import limits
 from symtsa.algebra.numbers import balls
 from symtsa.algebra.numbers.elementary import (
@@ -48,7 +46,7 @@ def roots(p: Polynomial, region: Region) -> list[Root]:
     """
     found = [Root(z, n) for f, n in _factors(p, region) for z in _factor_roots(f, region)]
     numbers = [root for root in found if root.value.is_number]
-    with ctx.workprec(balls.PRECISIONS[0]):
+    with balls.working_precision():
         numbers.sort(key=lambda root: balls.root_order(balls.ball(root.value)))
     return numbers + [root for root in found if not root.value.is_number]
 

@@ -97,7 +97,8 @@ class Sequence:
             return _far_term(numerator, self.denominator, n) * scale
         limits.spend(3 * len(taps) * max(n + 1 - len(known), 0))
         for m in range(len(known), n + 1):
-            known.append(numerator[m] - total(c * known[m - lag] for lag, c in taps if lag <= m))
+            # Unlike an append, this leaves the same list when two threads find the same term.
+            known[m : m + 1] = [numerator[m] - total(c * known[m - lag] for lag, c in taps if lag <= m)]
         return known[n] * scale
 
     def _monomials(self, n: int) -> float:

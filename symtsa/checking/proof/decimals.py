@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import count, islice
 from typing import Any, Literal
 
-from flint import acb, arb, arb_mat, ctx
+from flint import acb, arb, arb_mat
 
 from symtsa.algebra.numbers import balls
 from symtsa.algebra.numbers.elementary import complex_parts, is_real
@@ -132,7 +132,7 @@ def fit(equations: list[Residual], decimals: Mapping[str, Rounded], region: Regi
         for point in islice(region.samples(parameters), 3) if parameters else [{}]:
             joint.append((place, Residual(residual, equation.truth), point))
     finding: Fit
-    with ctx.workprec(balls.PRECISIONS[0]):
+    with balls.working_precision():
         finding, place = _together(joint, decimals) if joint else ("fits", 0)
     return "open" if finding == "fits" and not steady else finding, place
 

@@ -57,10 +57,7 @@ def _normal(subject: Node, mean: Node, variance: Node, scope: Scope) -> Finding:
     if failed := next((finding for finding in findings if finding.status != "correct"), None):
         return failed
     system = scope.setting.system
-    laws = (s for whole in system.statements for s in walk(whole) if isinstance(s, Relation) and "sim" in s.operators)
-    subjects = (part for law in laws if Name("N") in walk(law.operands[-1]) for part in walk(law.operands[0]))
-    normal = {found[0] for part in subjects if (found := system.letters.split(part))}
-    if not normal >= {*system.noises, *system.statics}:
+    if any(system.laws.get(name) != "normal" for name in (*system.noises, *system.statics)):
         return undecided("the moments are right, but the model does not say that all its noise is normal")
     return Finding("correct", weakest([finding.method for finding in findings]))
 

@@ -83,13 +83,16 @@ def _laws(system: System) -> Iterator[Node]:
     def shown(value: Scalar) -> Node:
         return layout.value(value, letters.style)
 
-    is_vector = system.noises in letters.vectors.values()
+    def law(name: str, plain: str) -> Name:
+        return Name({"normal": "N", "iid": "iid", None: plain}[system.laws.get(name)])
+
+    is_vector = system.noises in letters.vectors.values() and not system.laws
     if is_vector:
         yield build.equal("Sigma", Array(tuple(tuple(map(shown, row[:count])) for row in covariance.rows[:count])))
-    for n, (thing, mean) in enumerate(zip(things, system.means, strict=True)):
+    for n, (name, thing, mean) in enumerate(zip(system.noises + system.statics, things, system.means, strict=True)):
         if n >= count or not is_vector:
             yield build.relation(
-                thing, "sim", build.call(Name("WN" if n < count else "iid"), shown(mean), shown(covariance[n, n]))
+                thing, "sim", build.call(law(name, "WN" if n < count else "iid"), shown(mean), shown(covariance[n, n]))
             )
             yield from (
                 build.equal(build.call(Name("Cov"), things[m], thing), shown(covariance[m, n]))

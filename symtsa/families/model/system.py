@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
 
 from symtsa.algebra.numbers.matrix import Matrix
 from symtsa.algebra.numbers.polynomial import Polynomial
@@ -11,6 +13,8 @@ from symtsa.algebra.sequences.form import Form
 from symtsa.evaluation.values import Value
 from symtsa.families.model.letters import Letters
 from symtsa.notation.tree import Node
+
+Distribution = Literal["iid", "normal"]
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,8 @@ class System:
     """The model as it is shown: its equations first, as typed, then its side statements."""
     statics: tuple[str, ...] = ()
     """Random variables that do not change with time, such as A in A cos(wt). A form holds them at time 0 always."""
+    laws: Mapping[str, Distribution] = field(default_factory=dict)
+    """The law of each noise or static that has one. Of the others, only the first two moments are known."""
     derived: tuple[str, ...] = ()
     """The series that are only defined from others, such as W_t = ∇Y_t. They come last in `series`."""
     ar_factors: tuple[Polynomial, ...] = ()
@@ -97,7 +103,10 @@ class System:
     """Whether the signs of the MA terms came from the `ma` convention, because the model was given by its name."""
     identification: Identification | None = field(default=None, compare=False)
 
-    @property
+    def __hash__(self) -> int:
+        return hash((self.series, self.noises, self.equations, self.covariance, self.given, self.rule))
+
+    @cached_property
     def is_time_varying(self) -> bool:
         """Whether a coefficient or a variance depends on time. A trend or a forcing term alone does not count."""
         filters = (weights for equation in self.equations for weights in equation.filters.values())
@@ -107,7 +116,7 @@ class System:
             bool(self.statics) or any(time in f.variables for f in filters) or any(time in e.variables for e in entries)
         )
 
-    @property
+    @cached_property
     def is_vector(self) -> bool:
         """Whether the model is of several series together, and not of one that is built from others."""
         own = {name: e.filters for name, e in zip(self.series, self.equations, strict=False) if name in self.own_series}
@@ -115,7 +124,7 @@ class System:
         lagged = all(name in filters and filters[name].numerator.degree for name, filters in own.items())
         return len(own) > 1 and (bool(self.letters.vectors) or (bool(self.noises) and (coupled or lagged)))
 
-    @property
+    @cached_property
     def own_series(self) -> tuple[str, ...]:
         """The series that are not merely defined from others. A vector model has several."""
         return tuple(name for name in self.series if name not in self.derived)

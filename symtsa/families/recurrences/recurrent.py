@@ -44,7 +44,7 @@ class Recurrent(Deterministic):
             for name, reach in self._reach.items()
         }
         self._values: dict[tuple[str, int], Scalar] = {}
-        self._sequences: dict[str, Sequence | None] = {}
+        self._sequences: dict[str, Sequence] = {}
         self._earliest = self._base
         self.unknown_starts = self._fit_starts()
 
@@ -111,10 +111,12 @@ class Recurrent(Deterministic):
 
     def term(self, name: str, index: int) -> Scalar:
         limits.require(abs(index), limits.LAG, "an index")
+        is_far = (name, index) not in self._values and index > self._regular + _NEAR
+        sequence = self.sequence(name) if is_far else None
+        return self._iterated(name, index) if sequence is None else sequence[index]
+
+    def _iterated(self, name: str, index: int) -> Scalar:
         if (name, index) not in self._values:
-            far = index > self._regular + _NEAR
-            if far and (sequence := self.sequence(name)) is not None:
-                return sequence[index]
             limits.require(abs(index - self._base), limits.SUM_TERMS, "the number of steps from the start")
             self._values[name, index] = unrolled(Form.at(name, index), self._replacement).constant
         return self._values[name, index]
@@ -151,14 +153,12 @@ class Recurrent(Deterministic):
 
     def sequence(self, name: str) -> Sequence | None:
         """The terms from `first_time` on, if the coefficients are constant and the forcing is a sum of modes."""
-        if name not in self._sequences:
-            self._sequences[name] = None
-            if self.equations.has_modes:
-                below = self.equations.determinant * self.equations.annihilator
-                first = self.first_time if name in self.system.own_series else max(self.first_time, self._begin[name])
-                values = [self.term(name, n) for n in range(first, self._regular + below.degree)]
-                self._sequences[name] = Sequence.continuing(values, below, first).reduced()
-        return self._sequences[name]
+        if name not in self._sequences and self.equations.has_modes:
+            below = self.equations.determinant * self.equations.annihilator
+            first = self.first_time if name in self.system.own_series else max(self.first_time, self._begin[name])
+            values = [self._iterated(name, n) for n in range(first, self._regular + below.degree)]
+            self._sequences[name] = Sequence.continuing(values, below, first).reduced()
+        return self._sequences.get(name)
 
     @property
     def characteristic(self) -> Polynomial:

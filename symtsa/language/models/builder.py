@@ -101,6 +101,7 @@ def _bare(script: ModelText, setting: Declarations, series: Iterable[str], first
         equations=(),
         covariance=setting.covariance,
         means=setting.means,
+        laws=setting.laws,
         letters=replace(script.letters, style=Style(decimals=bool(decimals))),
         region=Region(),
         parameters=(),

@@ -11,6 +11,7 @@ from symtsa.errors import InputError
 from symtsa.evaluation import values
 from symtsa.evaluation.values import Value
 from symtsa.families.model.covariance import covariance_condition, deviation_in
+from symtsa.families.model.system import Distribution
 from symtsa.language.models import definitions, noise
 from symtsa.language.models.definitions import Balance
 from symtsa.language.models.names import Names
@@ -35,6 +36,7 @@ class Declarations:
     noises: tuple[str, ...]
     covariance: Matrix
     means: tuple[Scalar, ...]
+    laws: Mapping[str, Distribution]
     deviations: frozenset[str]
     conditions: list[tuple[Condition, Node]]
     balances: list[Balance]
@@ -127,6 +129,8 @@ def setting_of(roles: Roles, statements: list[Node], time: str, order: int | Non
         noises,
         covariance,
         tuple(map(put, means)),
+        # A random constant is drawn once, so `iid` says nothing of it.
+        {name: law for name, law in facts.laws.items() if name in noises or law == "normal"},
         frozenset(positive),
         [(map_values(condition, put), place) for condition, place in signs + conditions],
         stated,

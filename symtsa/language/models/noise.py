@@ -12,6 +12,7 @@ from symtsa.errors import InputError
 from symtsa.evaluation import values
 from symtsa.evaluation.values import Grid, Value
 from symtsa.families.model.covariance import covariance_name, deviation_in
+from symtsa.families.model.system import Distribution
 from symtsa.language.models.definitions import Balance
 from symtsa.language.models.names import Names
 from symtsa.language.models.syntax.alphabet import COVARIANCES, label, stem
@@ -34,6 +35,7 @@ class Facts:
     open: set[str] = field(default_factory=set)
     """The noises whose covariance is a named matrix with no entries given."""
     place: Node = field(default_factory=Node)
+    laws: dict[str, Distribution] = field(default_factory=dict)
 
     def note(self, kind: str, first: str, second: str, value: Scalar, place: Node) -> None:
         key = kind, (min(first, second), max(first, second))
@@ -95,6 +97,8 @@ def facts_of(
         with pointing_at(moment.subjects[0]):
             subjects = [_variables(subject, facts, scope) for subject in moment.subjects]
             (rows, first_time), (columns, second_time) = subjects[0], subjects[-1]
+            if moment.law:
+                facts.laws |= {row: moment.law for row in rows if facts.laws.get(row) != "normal"}
             name = symbol_name(node) or "I"
             is_unknown_matrix = name[0].isupper() and stem(name) != "I" and name not in scope.definitions
             if len(rows) > 1 and moment.kind != "E" and is_unknown_matrix:

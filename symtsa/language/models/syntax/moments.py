@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from symtsa.errors import InputError
+from symtsa.families.model.system import Distribution
 from symtsa.language.models.syntax.clauses import listed
 from symtsa.notation import build
 from symtsa.notation.read.calls import side_by_side
@@ -18,6 +19,8 @@ class StatedMoment:
 
     kind: str
     subjects: tuple[Node, ...]
+    law: Distribution | None = None
+    """What the statement says beyond the two moments."""
 
 
 def moment_of(node: Node) -> StatedMoment | None:
@@ -79,8 +82,10 @@ def _law(subjects: Node, law: Node) -> list[tuple[StatedMoment | Node, Node]]:
     if spread and isinstance(spread[0], Relation) and spread[0].operands[0] in (Name("sigma"), Name("sd")):
         kind = "sd"
     pairs: list[tuple[StatedMoment | Node, Node]] = []
+    named: Distribution | None = "normal" if Name("N") in words else "iid" if Name("iid") in words else None
     for subject in listed(subjects):
-        pairs += [(StatedMoment(k, (subject,)), _value(a)) for k, a in zip(("E", kind), (mean, *spread), strict=False)]
+        moments = zip(("E", kind), (mean, *spread), strict=False)
+        pairs += [(StatedMoment(k, (subject,), named), _value(a)) for k, a in moments]
     return pairs
 
 
