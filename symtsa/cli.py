@@ -12,7 +12,7 @@ from symtsa.errors import InputError, SymtsaError
 
 DONE, WRONG, BAD_INPUT, UNDECIDED = range(4)
 
-_HELP = """Time-series results in closed form: derive them, check them, and mark whole files.
+_HELP = """Time-series results in closed form: ask for them, derive them, check them, and mark whole files.
 
 Exit codes: 0 done or all correct, 1 something is wrong, 2 bad input, 3 nothing wrong but something undecided."""
 
@@ -73,6 +73,35 @@ def _symtsa(
 
 @app.command(
     epilog=_examples(
+        "symtsa ask 'AR(1)' acf 'Var(Y_t - Y_{t-1})' 'E(Y_t | Y_{t-1}, Y_{t+1})'",
+        "symtsa ask 'Y_t = 0.7 Y_{t-1} - 0.1 Y_{t-2} + e_t' roots causal --json",
+    )
+)
+def ask(
+    model: Model,
+    questions: Annotated[list[str], typer.Argument(metavar="QUESTION", help="A word, or the left side of a claim.")],
+    book: Book = None,
+    as_json: Json = False,
+) -> None:
+    """Answer questions about a model, with no working."""
+    from symtsa.api.questions import setting_of
+    from symtsa.api.replies import reported
+    from symtsa.reports.terminal import show, show_json
+
+    setting = setting_of(model.strip(), book)
+    results = [reported(setting, question.strip()) for question in questions]
+    if as_json:
+        show_json(results)
+    for result in () if as_json else results:
+        notes = "".join(f"\n  {note}" for note in result["notes"])
+        show(result["text"] + notes, error=result["status"] == "unreadable")
+    statuses = {result["status"] for result in results}
+    codes = {"unreadable": BAD_INPUT, "does not exist": WRONG, "undecided": UNDECIDED}
+    raise typer.Exit(next((code for status, code in codes.items() if status in statuses), DONE))
+
+
+@app.command(
+    epilog=_examples(
         "symtsa derive 'Y_t = 0.5 Y_{t-1} + e_t' acvf --method psi-sum --verify",
         "symtsa derive 'AR(2)' -o worksheet.tex",
     )
@@ -106,7 +135,7 @@ def derive(
     filter, sample-mean, bartlett, twin, parameters, cross-covariance and arma-form. For recurrences, also closed-form
     and terms. For vector models, also impulse-response, decomposition, granger, components and cointegration.
     """
-    from symtsa.derivation.derive import worksheet
+    from symtsa.api.questions import worksheet
     from symtsa.files import output_path, write_whole
     from symtsa.reports import formats
     from symtsa.reports.terminal import show, show_json
@@ -142,17 +171,15 @@ def check(
     as_json: Json = False,
 ) -> None:
     """Judge claims about a model, and say what went wrong."""
-    from symtsa.checking.check import judge_text
+    from symtsa.api import questions
     from symtsa.checking.verdict import Verdict
-    from symtsa.families.model.conventions import conventions_of
-    from symtsa.language.models.reader import read_system
     from symtsa.reports.terminal import show_json, show_unreadable, show_verdict
 
-    conventions, model = conventions_of(book), model.strip()
-    system, results = read_system(model, conventions), []
+    questions.setting_of(model := model.strip(), book)
+    results = []
     for claim in map(str.strip, claims):
         try:
-            verdict = judge_text(system, claim, conventions, source=model)
+            verdict = questions.check(model, claim, book)
         except SymtsaError as error:
             show_unreadable(claim, error)
             results.append(Verdict("undecided", claim, "", reason=str(error)).to_dict() | {"status": "unreadable"})
@@ -254,7 +281,7 @@ def plot(
     from symtsa.reports.terminal import show
 
     suffix = output_path(output, suffixes=plots.SUFFIXES).suffix.lower()
-    figure = plots.plot(symtsa.model(model.strip(), book), kind, n=length, lags=lags, seed=seed)
+    figure = symtsa.model(model.strip(), book).plot(kind, n=length, lags=lags, seed=seed)
     write_whole(output, plots.picture(figure, suffix))
     show(f"wrote {output}")
 

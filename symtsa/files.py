@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterable
+from io import StringIO
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,10 +15,15 @@ FilePath = str | PathLike[str]
 def read_text(path: FilePath) -> str:
     """The text of a UTF-8 file, with every line ending as a newline."""
     try:
-        return Path(path).read_text(encoding="utf-8-sig")
+        return StringIO(read_bytes(path).decode("utf-8-sig"), newline=None).read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}:{line}: this is not UTF-8 text; save the file again as UTF-8") from None
+
+
+def read_bytes(path: FilePath) -> bytes:
+    try:
+        return Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
 

@@ -41,14 +41,16 @@ def require(size: float, limit: int, what: str) -> None:
 @contextmanager
 def budget(steps: int) -> Iterator[None]:
     """Inside the block, `spend` refuses work past `steps`. Work is counted and not timed, so results repeat."""
-    left = [float(steps)]
+    outer = _left.get()
+    allowed = float(steps if outer is None else min(steps, max(outer[0], 0)))
+    left = [allowed]
     token = _left.set(left)
     try:
         yield
     finally:
         _left.reset(token)
-        if (outer := _left.get()) is not None:
-            outer[0] -= steps - max(left[0], 0)
+        if outer is not None:
+            outer[0] -= allowed - max(left[0], 0)
 
 
 def spend(steps: float) -> None:
@@ -56,4 +58,4 @@ def spend(steps: float) -> None:
     if (left := _left.get()) is not None:
         left[0] -= steps
         if left[0] < 0:
-            raise WorkLimitError("judging this needs more arithmetic than the limit allows; try smaller lags or orders")
+            raise WorkLimitError("this needs more arithmetic than the limit allows; try smaller lags or orders")

@@ -10,9 +10,9 @@ import pytest
 
 from symtsa import cli
 from symtsa.derivation import derive
-from symtsa.derivation.catalogue import ROWS
 from symtsa.derivation.verification import LineMark, Verification
 from symtsa.notation.write.ascii import in_ascii
+from symtsa.quantities.registry import topics
 
 AR1 = "Y_t = 0.5 Y_{t-1} + e_t"
 COMMAND = [sys.executable, "-m", "symtsa"]
@@ -90,7 +90,10 @@ def test_a_failed_verification_exits_1(run, monkeypatch):
 
 
 def test_every_option_of_a_recipe_is_an_option_of_the_command():
-    assert {option for row in ROWS for option in derive._options(row)} <= set(signature(cli.derive).parameters)
+    options = {
+        option for topic in topics().values() for recipe in topic.recipes for option in derive.options_of(recipe)
+    }
+    assert options <= set(signature(cli.derive).parameters)
 
 
 @pytest.mark.parametrize(

@@ -19,8 +19,8 @@ from nbclient import NotebookClient
 import symtsa as ts
 from symtsa import cli, limits
 from symtsa.checking.feedback.slips import HINTS
-from symtsa.derivation.catalogue import ROWS
 from symtsa.families.model.conventions import BOOKS, CHOICES
+from symtsa.quantities.registry import topics
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.stem: path for path in [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -127,7 +127,6 @@ def test_the_quarto_cell_prints_markdown(capsys):
 def test_the_gallery_command_takes_the_entry_that_is_shown(monkeypatch, tmp_path):
     (tmp_path / "gallery.toml").write_text(blocks("derivations", "toml")[0].content, encoding="utf-8")
     monkeypatch.setattr(sys, "argv", ["gallery", str(tmp_path)])
-    monkeypatch.setitem(sys.modules, "matplotlib", None)
     runpy.run_path(ROOT / "symtsa/derivation/gallery.py", run_name="__main__")
     assert list(tmp_path.glob("*.tex"))
 
@@ -165,7 +164,7 @@ def test_every_topic_and_method_is_documented():
     listed = {
         (*spans(topic), method) for topic, _, *cells in table("derivations", "Topic") for method in spans(cells[0])
     }
-    assert listed == {(row.topic, row.method) for row in ROWS}
+    assert listed == {(name, recipe.method) for name, topic in topics().items() for recipe in topic.recipes}
 
 
 @pytest.mark.parametrize(
@@ -173,6 +172,7 @@ def test_every_topic_and_method_is_documented():
     [
         ("derive", "derivations"),
         ("check", "checking"),
+        ("ask", "asking"),
         ("audit", "coursework"),
         ("grade", "coursework"),
         ("plot", "python"),

@@ -167,7 +167,7 @@ def _rate(generator: Generator, time: str) -> Scalar:
     if generator.name not in ("pow", "cos", "sin") or not generator.arguments:
         raise _outside(time)
     *base, exponent = generator.arguments
-    rate = exponent / variable(time)
+    rate: Scalar = exponent / variable(time)
     if any(time in part.variables or not part for part in (*base, rate)):
         raise _outside(time)
     return rate

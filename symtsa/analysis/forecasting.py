@@ -1,10 +1,14 @@
 """Prediction from the infinite past: the Wiener–Kolmogorov filter, and the variance of the forecast error."""
 
 from symtsa import limits
+from symtsa.algebra.numbers.polynomial import UNIT, Polynomial
 from symtsa.algebra.numbers.scalar import Scalar, total
 from symtsa.algebra.sequences.sequence import Sequence, multiplied_roots
+from symtsa.analysis.arma import Arma
 from symtsa.analysis.seasonal import lift
-from symtsa.analysis.spectrum import Filters
+from symtsa.analysis.sides import Sides
+from symtsa.analysis.spectrum import Filters, Spectrum
+from symtsa.errors import UndecidedError
 
 _SYMBOLIC_ORDER = 5
 _NUMERIC_ORDER = 40
@@ -17,6 +21,36 @@ def prediction_filter(wold: Sequence, target: Sequence) -> Sequence:
     It is [target · wold]₊ / wold, where the bracket drops the negative powers of B (Whittle's formula).
     """
     return (target * wold).tail(0) / wold
+
+
+def wiener_filter(crossed: Spectrum, wold: Arma, sides: Sides) -> Sequence:
+    """The filter on y_t that predicts x_t from y_t, y_{t-1}, …: [S_xy(z) / (v W(1/z))]₊ / W(z).
+
+    W and v are the Wold form of y. The bracket is a partial fraction, which keeps the poles that are not inside the
+    circle. So a unit root of x stays with the past, and the roots of W's numerator need not be located.
+    """
+    ratio = Sequence(wold.ar, crossed.right).reduced()
+    function, behind, ahead = crossed.above * Sequence(ratio.numerator).mirrored(), UNIT, wold.ma.reversed()
+    shift = wold.ma.degree + ratio.denominator.degree
+    for polynomial, is_mirrored in ((crossed.left, False), (ratio.denominator, True)):
+        for part in sides.locate(polynomial):
+            if part.side == "both" or (part.side == "on" and not sides.is_outside_or_on(part.factor)):
+                raise UndecidedError(
+                    "this projection needs a factor with roots on both sides of the circle to be split"
+                )
+            factor = (part.factor.reversed() if is_mirrored else part.factor) ** part.multiplicity
+            if (part.side == "inside") == is_mirrored:
+                behind *= factor
+            else:
+                ahead *= factor
+    start = function.start + shift
+    above, rest = function.numerator.shifted(max(start, 0)), Polynomial()
+    if ahead.degree:
+        if behind.gcd(ahead).degree:
+            raise UndecidedError("a unit root of what is projected is not one of what is known")
+        rest = (above % ahead) * behind.inverse_modulo(ahead) % ahead
+    kept = Sequence((above - rest * behind) // ahead, behind, min(start, 0)).tail(0)
+    return kept.reduced() * wold.variance.inverse() / wold.transfer
 
 
 class ErrorVariance:

@@ -51,17 +51,6 @@ def _primitive(u: Polynomial, v: Polynomial) -> tuple[Polynomial, Polynomial]:
     return u.map(lambda c: exact_quotient(c, divisor)), v.map(lambda c: exact_quotient(c, divisor))
 
 
-def arma11_pacf(phi: Scalar, theta: Scalar, lag: Scalar, geometric: Scalar) -> Scalar:
-    """φ_kk at k = `lag` ≥ 1 for the causal y_t = φ y_{t-1} + e_t + θ e_{t-1}, where `geometric` is (-θ)^(k-1).
-
-    It is (-θ)^(k-1) (φ + θ)(1 + φθ)(1 - θ²) / ((1 + φθ)² - (φ + θ)² θ^(2k)), or the limit of that if θ is ±1.
-    """
-    if theta**2 == 1:
-        return geometric * (phi + theta) / (2 + (lag - 1) * (1 + phi * theta))
-    above = geometric * (phi + theta) * (1 + phi * theta) * (1 - theta**2)
-    return above / ((1 + phi * theta) ** 2 - ((phi + theta) * theta * geometric) ** 2)
-
-
 def levinson(rho: Callable[[int], Scalar], length: int, horizon: int = 1) -> tuple[list[Scalar], Scalar]:
     """The a_j of the best predictor Σ a_j y_{n+1-j} of y_{n+horizon}, and its mean square error over γ_0.
 

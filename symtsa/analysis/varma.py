@@ -10,6 +10,8 @@ from symtsa.algebra.numbers.matrix import Matrix
 from symtsa.algebra.numbers.polynomial import Polynomial
 from symtsa.algebra.numbers.scalar import ONE, ZERO, Scalar, common_denominator, total
 from symtsa.algebra.regions.region import Region
+from symtsa.algebra.sequences.sequence import Sequence
+from symtsa.analysis.naming import without_differences
 from symtsa.analysis.vector import Rows, matrix_product
 from symtsa.errors import DoesNotExistError
 
@@ -128,7 +130,21 @@ def shares(parts: Matrix) -> Matrix:
     return Matrix.of([entry / whole for entry in row] for row, whole in zip(parts.rows, wholes, strict=True))
 
 
-def cointegration(long_run: Matrix) -> tuple[int, tuple[tuple[Scalar, ...], ...]]:
-    """The rank of I - ΣA_i, and the basis of its rows in which each vector opens with 1, for generic parameters."""
-    reduced, pivots, _ = long_run.echelon()
-    return len(pivots), reduced.rows[: len(pivots)]
+def principal_part(filters: list[list[Sequence]]) -> list[Matrix]:
+    """The coefficients of the negative powers of 1 - z in a matrix of rational functions, the highest first."""
+    found: list[Matrix] = []
+    difference = Sequence(Polynomial([1, -1]))
+    order = max(without_differences(f.denominator)[1] for row in filters for f in row)
+    for power in range(order, 0, -1):
+        found.append(Matrix.of([(f * difference**power)(1) for f in row] for row in filters))
+        pairs = zip(filters, found[-1].rows, strict=True)
+        filters = [[f - difference**-power * c for f, c in zip(*pair, strict=True)] for pair in pairs]
+    return found
+
+
+def cointegration(trends: list[Matrix], size: int) -> tuple[int, tuple[tuple[Scalar, ...], ...]]:
+    """The dimension of the β with β'C = 0 for every C in `trends`, and the basis in which each opens with 1."""
+    columns = Matrix(tuple(column for trend in trends for column in trend.transposed().rows))
+    basis = Matrix(tuple(columns.null_space())) if trends else Matrix.identity(size)
+    reduced, pivots, _ = basis.echelon()
+    return len(pivots), reduced.rows

@@ -7,10 +7,11 @@ from typing import Any
 import sympy
 
 from symtsa import limits
-from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.algebra.numbers.scalar import ONE, Scalar, scalar, total, variable
 from symtsa.algebra.regions.conditions import Condition, all_of
 from symtsa.api.symbolic import Symbols, assumed, condition_from_sympy, from_sympy, to_sympy
 from symtsa.api.symbolic.arrays import array_safe
+from symtsa.api.symbolic.formulas import lowest
 from symtsa.errors import DoesNotExistError, InputError
 
 
@@ -58,33 +59,50 @@ def is_infinite(value: object) -> bool:
     return isinstance(value, float | sympy.Basic) and value == sympy.oo
 
 
-def at_general(index: Any, formula: Callable[[Any], Any], what: str = "the lag") -> Any:
-    """`formula(index)`, with each symbol in `index` taken as an integer unless it says that it is not."""
-    plain = (s for s in index.free_symbols if isinstance(s, sympy.Symbol) and s.is_integer is None)
-    integers = {s: sympy.Dummy(s.name, **{**s.assumptions0, "integer": True}) for s in plain}
-    if not (integer := index.xreplace(integers)).is_integer:
-        raise InputError(f"{what} must be an integer, and {index} may not be one")
-    return array_safe(formula(integer).xreplace({new: old for old, new in integers.items()}))
+class Indices:
+    """The indices of one call as scalars. Each symbol in them is taken as an integer, unless it says that it is not."""
+
+    def __init__(self, parameters: Iterable[str] = ()) -> None:
+        self._parameters = frozenset(parameters)
+        self._integers: dict[Any, Any] = {}
+        self.parts: dict[str, Any] = {}
+        """The expression behind each variable of the scalars."""
+
+    def scalar(self, index: Any, what: str = "the lag", least: int | None = None) -> Scalar:
+        if not is_general(index):
+            return scalar(whole(index, what, least))
+        for symbol in index.atoms(sympy.Symbol):
+            if symbol.name in self._parameters:
+                raise InputError(f"{symbol.name} is a parameter of the model; use another symbol for the index")
+            if symbol.is_integer is None and symbol not in self._integers:
+                self._integers[symbol] = sympy.Dummy(symbol.name, **{**symbol.assumptions0, "integer": True})
+        if not (integer := index.xreplace(self._integers)).is_integer:
+            raise InputError(f"{what} must be an integer, and {index} may not be one")
+        terms = integer.as_coefficients_dict()
+        terms = terms if all(c.is_Integer and part.is_integer for part, c in terms.items()) else {integer: 1}
+        return total(int(c) * (ONE if part == 1 else self._variable(part)) for part, c in terms.items())
+
+    def _variable(self, part: Any) -> Scalar:
+        name = next((name for name, known in self.parts.items() if known == part), f"#part {len(self.parts)}")
+        self.parts[name] = part
+        return variable(name)
+
+    @property
+    def lowest(self) -> dict[str, int]:
+        return {name: least for name, part in self.parts.items() if (least := lowest(part)) is not None}
+
+    def restored(self, formula: Any) -> Any:
+        """A formula in the caller's own symbols, fit for arrays of indices."""
+        return array_safe(formula.xreplace({new: old for old, new in self._integers.items()}))
 
 
-def lowest(index: Any) -> int | None:
-    """1 or 0 if the assumptions of an integer expression keep it at or above that."""
-    return 1 if index.is_positive else 0 if index.is_nonnegative else None
-
-
-def three_ways(
-    index: Any,
-    term: Callable[[int], Any],
-    formula: Callable[[Any], Any],
-    what: str = "the lag",
-    least: int | None = None,
-) -> Any:
-    """`term` at a whole number, `formula` at an integer expression, or a list of those for a list or a range."""
-
-    def one(item: Any) -> Any:
-        return at_general(item, formula, what) if is_general(item) else term(whole(item, what, least))
-
-    return [one(item) for item in listed(index, "lags")] if is_list(index) else one(index)
+def for_each(function: Callable[..., Any], *arguments: Any) -> Any:
+    """`function` of the arguments, or a list of those for each item of the first that is a list or a range."""
+    for place, argument in enumerate(arguments):
+        if is_list(argument):
+            before, after = arguments[:place], arguments[place + 1 :]
+            return [for_each(function, *before, item, *after) for item in listed(argument, "lags")]
+    return function(*arguments)
 
 
 def or_letter(point: Any, letter: str, parameters: Iterable[str]) -> Any:

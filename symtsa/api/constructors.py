@@ -21,7 +21,7 @@ from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.forcing import filtered
 from symtsa.analysis.identification import from_autocorrelations
 from symtsa.api.arguments import coefficients, conditions, is_list, listed, whole
-from symtsa.api.model import Model
+from symtsa.api.model import Model, model_of
 from symtsa.api.operators import B, factors_of
 from symtsa.api.recurrence_model import Recurrence
 from symtsa.api.scalar_model import ScalarModel
@@ -33,9 +33,9 @@ from symtsa.families.model.assembly import scalar_system, vector_system
 from symtsa.families.model.conventions import Conventions, conventions_of
 from symtsa.families.model.statements import statements_of
 from symtsa.families.model.system import System
-from symtsa.families.solution import solutions
-from symtsa.families.steady.steady import Steady
 
+FACES = (Recurrence, ScalarModel, VaryingModel, VectorModel)
+"""`model_of` chooses among these, which must have been imported by then."""
 _LARGEST_MOMENT_SYSTEM = 200
 
 
@@ -46,22 +46,11 @@ def model(text: str | Model, conventions: Mapping[str, str] | str | Conventions 
     """
     chosen = conventions_of(conventions)
     if isinstance(text, Model):
-        return text if conventions is None else model_of(text.system, text.symbols, chosen)
+        return text if conventions is None else model_of(text.system, text.symbols, chosen, text.setting.subject)
     # The reader's grammar takes time to load, and models made from coefficients do not need it.
     from symtsa.language.models.reader import read_system
 
     return model_of(read_system(text, chosen), {}, chosen)
-
-
-def model_of(system: System, symbols: Symbols, conventions: Conventions | None = None) -> Any:
-    """The public model of the right class for a system."""
-    if not system.noises and not system.statics:
-        return Recurrence(system, symbols, conventions)
-    if not isinstance(solutions(system)[0], Steady):
-        return VaryingModel(system, symbols, conventions)
-    if system.is_vector:
-        return VectorModel(system, symbols, conventions)
-    return ScalarModel(system, symbols, conventions)
 
 
 def AR(ar: Any, sigma2: Any = None, *, intercept: Any = None, mean: Any = None, assume: Any = None) -> Any:

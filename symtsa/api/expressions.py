@@ -1,21 +1,25 @@
-"""Linear combinations of series and noises, to and from SymPy expressions such as Y[t] - Y[t - 1]."""
+"""Linear combinations of series and noises, from SymPy expressions such as Y[t] - Y[t - 1]."""
 
-from collections.abc import Callable
+from collections.abc import Mapping
 from typing import Any
 
 import sympy
 from sympy.core.function import AppliedUndef
 
 from symtsa.algebra.numbers.field import Generator
-from symtsa.algebra.numbers.scalar import ZERO, Scalar
+from symtsa.algebra.numbers.scalar import ZERO
 from symtsa.algebra.sequences.form import Form
-from symtsa.api.arguments import whole
+from symtsa.api.arguments import is_list, listed, whole
 from symtsa.api.symbolic import from_sympy
 from symtsa.errors import InputError
-from symtsa.families.model.system import System
+from symtsa.evaluation.formula import Exact
+from symtsa.families.model.system import GivenValue, System
+from symtsa.notation import build
+from symtsa.notation.tree import Add, Mul, Node
+from symtsa.quantities.registry import query
 
 
-def place_of(value: Any) -> tuple[str, Any] | None:
+def place_in(value: Any) -> tuple[str, Any] | None:
     """The name and the time of Y[t] or Y(t)."""
     if isinstance(value, sympy.Indexed) and len(value.indices) == 1:
         return value.base.name, value.indices[0]
@@ -34,7 +38,7 @@ def form_of(expression: Any, system: System) -> tuple[Form, Any]:
     expression = expression.replace(lambda part: isinstance(part, sympy.Sum), _written_out)
     places, anchors = {}, set()
     for value in expression.atoms(sympy.Indexed, AppliedUndef):
-        name, index = place_of(value) or (str(value), None)
+        name, index = place_in(value) or (str(value), None)
         name = system.letters.aliases.get(name, name)
         if name in (*system.series, *system.noises):
             offset, anchor = sympy.expand(index).as_coeff_Add()
@@ -62,16 +66,23 @@ def _written_out(total: Any) -> Any:
     return sympy.Add(*(body.xreplace({index: first + n}) for n in range(count)))
 
 
-def expression_of(form: Form, now: Any, convert: Callable[[Scalar], Any]) -> Any:
-    """A finite form, with `now` for its time 0."""
-    terms = (convert(c) * sympy.IndexedBase(name)[now + time] for name, time, c in form.terms())
-    return sympy.Add(convert(form.constant), *terms)
+def variable_of(form: Form, now: Node) -> Node:
+    """A finite form as a formula in queries, with `now` for its time 0."""
+    terms = (Mul((Exact(c), query("series", name, Add((now, build.number(time)))))) for name, time, c in form.terms())
+    return Add((Exact(form.constant), *terms))
 
 
-def fresh_index(*taken: Any, first: int = 0) -> Any:
-    """A summation index that runs from `first`, named j unless one of `taken` has that name."""
-    names = {
-        name for part in taken for name in ([part] if isinstance(part, str) else map(str, part.atoms(sympy.Symbol)))
-    }
-    name = next(name for name in ("j", "i", "m", *(f"j_{n}" for n in range(len(names)))) if name not in names)
-    return sympy.Symbol(name, integer=True, **{"positive" if first > 0 else "nonnegative": True})
+def observations_of(observations: Any, series: Any, system: System) -> tuple[tuple[GivenValue, ...], str | None]:
+    """The values in a list or a mapping, and the letter that their times count from."""
+    if is_list(observations):
+        observations = dict(enumerate(listed(observations, "observations"), 1))
+    if not isinstance(observations, Mapping) or not observations:
+        raise InputError("observations are a list, oldest first, or a mapping such as {Y[t]: 7, e[t]: 0.5}")
+    given, origins = [], set()
+    for key, value in observations.items():
+        form, now = form_of(key if place_in(key) else series[whole(key, "a time")], system)
+        given += [GivenValue(name, time, Form({}, from_sympy(value))) for name, time, _ in form.terms()]
+        origins.add(now)
+    if len(origins) > 1 or not ((now := origins.pop()).is_Symbol or now == 0):
+        raise InputError("the times of the observations must be numbers, or all count from one symbol")
+    return tuple(given), now.name if now.is_Symbol else None

@@ -1,29 +1,39 @@
 """What every public model has: its parameters, conditions, substitution and display."""
 
-from collections.abc import Callable, Mapping
-from functools import cached_property
-from typing import Any
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict, replace
+from operator import attrgetter
+from pickle import PicklingError
+from typing import Any, ClassVar
 
 import sympy
 
-from symtsa.algebra.numbers.scalar import Scalar, variable
-from symtsa.algebra.regions.conditions import Condition, all_of, variables_in
-from symtsa.algebra.regions.region import Region
+from symtsa.algebra.numbers.scalar import variable
+from symtsa.algebra.regions.shape import comparisons
 from symtsa.algebra.regions.signs import conjuncts
-from symtsa.algebra.sequences.closed_form import closed_form
-from symtsa.algebra.sequences.sequence import Sequence
-from symtsa.algebra.sequences.two_sided import TwoSided
-from symtsa.api.arguments import at_points, lowest, or_letter, three_ways, whole
-from symtsa.api.symbolic import Symbols, closed_form_to_sympy, condition_to_sympy, from_sympy, symbols_of
-from symtsa.api.symbolic.scalars import Converter
-from symtsa.errors import InputError, UndecidedError
+from symtsa.api.arguments import Indices, at_points, for_each, or_letter, whole
+from symtsa.api.symbolic import Symbols, from_sympy, symbols_of
+from symtsa.api.symbolic.formulas import FormulaConverter
+from symtsa.errors import InputError, SymtsaError
+from symtsa.evaluation.formula import When
+from symtsa.families.equations import Equations
 from symtsa.families.model.assembly import substituted
 from symtsa.families.model.conventions import Conventions
+from symtsa.families.model.numeric import numeric_system
+from symtsa.families.model.statements import statements_of
 from symtsa.families.model.system import System
-from symtsa.families.process import Process, PropertyName
+from symtsa.families.process import Family, Process
 from symtsa.families.solution import solutions
+from symtsa.notation.tree import Name, Node
 from symtsa.notation.write.latex import latex
 from symtsa.notation.write.unicode import unicode
+from symtsa.quantities.answer import answer
+from symtsa.quantities.registry import query
+from symtsa.quantities.setting import Setting
+
+FIRST, SECOND, POINT = Name("#first"), Name("#second"), Name("#point")
+"""Where the arguments of a method stand in its question."""
 
 
 class Model:
@@ -32,82 +42,87 @@ class Model:
     Make one with `symtsa.model` or a constructor such as `symtsa.ARMA`.
     """
 
-    def __init__(self, system: System, symbols: Symbols | None = None, conventions: Conventions | None = None) -> None:
+    families: ClassVar[tuple[Family, ...]] = ()
+    """Those that a subclass is the face of."""
+
+    def __init_subclass__(cls) -> None:
+        if cls.__module__.startswith("symtsa."):
+            cls.__module__ = "symtsa"
+
+    def __init__(
+        self, system: System, symbols: Symbols | None = None, conventions: Conventions | None = None, subject: str = ""
+    ) -> None:
         self.system = system
         self.symbols: Symbols = dict(symbols or {})
         self.conventions = conventions or Conventions()
+        self.setting = Setting(system, self.conventions, subject=subject)
+        self._convert = FormulaConverter(self.symbols, system)
 
-    @cached_property
+    @property
     def process(self) -> Process:
         """The usual solution of the system, on exact values."""
-        return solutions(self._definite)[0]
+        return self.setting.definite.process
 
-    @property
-    def _definite(self) -> System:
-        if (order := self.system.order) is not None:
-            raise UndecidedError(f"the order {order} is symbolic; choose {order} first, as in m.subs({{'{order}': 2}})")
-        return self.system
+    def _answer(self, question: Node, *indices: Any, what: str = "the lag", least: int | None = None) -> Any:
+        """The answer with `indices` for `FIRST` and `SECOND`: a value, a closed form, or a list of those."""
+        result = answer(self.setting, question)
 
-    @cached_property
-    def _convert(self) -> Converter:
-        """Turns a scalar into SymPy."""
-        return Converter(self.symbols)
+        def one(*given: Any) -> Any:
+            own = Indices(self.system.parameters)
+            values = {
+                slot.text: own.scalar(index, what, least) for slot, index in zip((FIRST, SECOND), given, strict=False)
+            }
+            formula = result.formula(values, own.lowest)
+            return own.restored(self._convert.binding(own.parts)(formula)) if own.parts else self._convert(formula)
 
-    @property
-    def _turn(self) -> Any:
-        """The angle of one unit of frequency."""
-        return 2 * sympy.pi if self.conventions.get("spectrum") == "cycles" else sympy.S.One
+        return for_each(one, *indices)
 
-    def _at_frequency(self, frequency: Any, value: Callable[[Any], Any]) -> Any:
-        """`value` at the angle of a frequency, by default the symbol omega, or of each in a list."""
-        return at_points(or_letter(frequency, "omega", self.system.parameters), lambda each: value(each * self._turn))
-
-    def _condition(self, condition: Condition) -> Any:
-        return condition_to_sympy(condition, self.symbols)
-
-    def _formula(
+    def _quantity(
         self,
-        source: Sequence | TwoSided,
-        index: Any,
-        region: Region | None = None,
-        first: int | None = None,
-        symbols: Symbols | None = None,
-    ) -> Any:
-        """The closed form of a sequence at an integer expression, which need hold only from `first` on."""
-        if shared := {symbol.name for symbol in index.atoms(sympy.Symbol)}.intersection(self.system.parameters):
-            raise InputError(f"{shared.pop()} is a parameter of the model; use another symbol for the index")
-        form = closed_form(source, region or self.process.region, lowest(index) if first is None else first)
-        return closed_form_to_sympy(form, index, symbols or self.symbols)
-
-    def _three_ways(
-        self,
-        index: Any,
-        term: Callable[[int], Scalar],
-        source: Callable[[], Sequence | TwoSided],
+        kind: str,
+        *indices: Any,
+        series: str | None = None,
+        detail: str = "",
         what: str = "the lag",
+        least: int | None = None,
     ) -> Any:
-        """A value at a whole number, a closed form at a symbol, or a list. `source` is called only for a symbol."""
-        return three_ways(index, lambda n: self._convert(term(n)), lambda k: self._formula(source(), k), what)
+        name = self.setting.series if series is None else self._named(series)
+        return self._answer(
+            query(kind, name, *(FIRST, SECOND)[: len(indices)], detail=detail), *indices, what=what, least=least
+        )
+
+    def _function(self, kind: str, points: Any, letter: str, series: str | None = None) -> Any:
+        """A function of a number at a point, by default the symbol `letter`, or at each in a list."""
+        name = self.setting.series if series is None else self._named(series)
+        formula = answer(self.setting, query(kind, name, POINT)).formula()
+        points = or_letter(points, letter, self.system.parameters)
+        return at_points(points, lambda point: self._convert.binding({POINT.text: point})(formula))
+
+    def _named(self, series: Any) -> str:
+        """`series`, which the model must have, or else its first."""
+        if series is not None and (not isinstance(series, str) or series not in self.system.series):
+            raise InputError(f"the model has no series {series}; it has {', '.join(self.system.series)}")
+        return series or self.setting.subject or self.system.series[0]
 
     @property
     def parameters(self) -> tuple[Any, ...]:
         """The free parameters, in order of appearance."""
-        return tuple(self._convert(variable(name)) for name in self._definite.parameters)
+        return tuple(self._convert.scalar(variable(name)) for name in self.setting.definite.system.parameters)
 
     @property
     def assumptions(self) -> Any:
         """The condition on the parameters under which results hold: what was stated, and what is taken for granted."""
-        return self._condition((self.system if self.system.order else self.process).region.condition)
+        return self._convert(When((self.system if self.system.order else self.process).region.condition))
 
     @property
     def t(self) -> Any:
         """The symbol for time."""
-        return self._convert(variable(self.system.letters.time))
+        return self._convert.scalar(variable(self.system.letters.time))
 
     @property
     def series(self) -> Any:
         """The (first) series as an `IndexedBase`, so that `m.series[m.t - 1]` is its last value."""
-        return sympy.IndexedBase(self.system.series[0])
+        return sympy.IndexedBase(self._named(None))
 
     @property
     def noise(self) -> Any:
@@ -119,48 +134,35 @@ class Model:
     @property
     def is_causal(self) -> Any:
         """SymPy's true or false, or the condition on the parameters. Only the stated conditions are used."""
-        return self._property(self._holds("causal"))
+        return self._quantity("causal")
 
     @property
     def is_stationary(self) -> Any:
         """Whether a stationary solution exists, or under the convention `causal`, a causal one."""
-        exists = self._holds("stationary")
-        if self.conventions.get("stationary") == "exists":
-            return self._property(exists)
-        return self._property(all_of(self._holds("causal"), exists))
+        return self._quantity("stationary")
 
     @property
     def is_invertible(self) -> Any:
         """Whether the noise is a convergent sum over the present and the past of the series."""
-        return self._property(self._holds("invertible"))
-
-    def _holds(self, name: PropertyName) -> Condition:
-        return self.process.condition(name)
-
-    def _property(self, condition: Condition) -> Any:
-        """`condition`, as true or false where the stated conditions settle it."""
-        stated, names = self.system.region, variables_in(condition)
-        settled = stated.decide(condition) if len(names) == 1 or names & variables_in(stated.condition) else None
-        return self._condition(condition) if settled is None else sympy.true if settled else sympy.false
+        return self._quantity("invertible")
 
     def subs(self, values: Any, value: Any = None) -> Any:
         """A new model with values for some parameters, by symbol or by name: `subs({phi: 2})` or `subs(phi, 2)`.
 
         Everything is recomputed, so the values may lie outside the conditions that held before.
         """
-        from symtsa.api.constructors import model_of
-        from symtsa.language.models.reader import at_order
-
         given, system = _by_name(values if value is None else [(values, value)]), self.system
         known = {system.order, *system.parameters, *system.letters.aliases}
         if given and not given.keys() & known:
             names = ", ".join(filter(None, (system.order, *system.parameters))) or "none"
             raise InputError(f"{next(iter(given))} is not a parameter of the model, which has {names}")
         if system.order in given:
+            from symtsa.language.models.reader import at_order
+
             system = at_order(system, whole(given.pop(system.order), "the order", 1))
         system = substituted(system, {name: from_sympy(new) for name, new in given.items()})
         kept = (s for name, s in self.symbols.items() if name not in given)
-        return model_of(system, symbols_of(list(kept), list(given.values())), self.conventions)
+        return model_of(system, symbols_of(list(kept), list(given.values())), self.conventions, self.setting.subject)
 
     def simulate(self, n: int, seed: Any = None) -> Any:
         """A NumPy array of the values at times 1 to n, with Gaussian noise, and a column for each of several series.
@@ -168,9 +170,16 @@ class Model:
         It is an exact draw from the stationary solution, where there is one. Unit roots are integrated from zero,
         and a started model runs from its start. Observations are not conditioned on. A σ that is left open is 1.
         """
-        from symtsa.api.simulation import simulate
+        from symtsa.families.simulation import sample_path, times_of
 
-        return simulate(self, n, seed)
+        process = solutions(numeric_system(self.system, self.symbols, "a simulation"))[0]
+        values = sample_path(process, self._shown, times_of(process, whole(n, "the length", 1)), seed)
+        return values[:, 0] if values.shape[1] == 1 else values
+
+    @property
+    def _shown(self) -> tuple[str, ...]:
+        """The series that a sample path has."""
+        return self.system.series[:1] if self.system.rule else Equations(self.system).seen
 
     def plot(self, kind: str | None = None, *, n: int = 200, lags: int | None = None, seed: Any = 0) -> Any:
         """A matplotlib figure: one sheet, or one of path, acf, pacf, psi, spectrum, roots, triangle and irf.
@@ -179,13 +188,14 @@ class Model:
         """
         from symtsa.reports.plots import plot
 
-        return plot(self, kind, n=n, lags=lags, seed=seed)
+        n, lags = whole(n, "the length", 1), lags if lags is None else whole(lags, "the number of lags", 1)
+        return plot(self.setting, self._shown, kind, kept=self.symbols, n=n, lags=lags, seed=seed)
 
     def to_statsmodels(self) -> Any:
-        """A `VARProcess`, or an `ArmaProcess`, which has only the two polynomials and so no mean or noise variance."""
-        from symtsa.api.exchange import to_statsmodels
+        """A `VARProcess`, or an `ArmaProcess` that also keeps the mean and the variance of the noise."""
+        from symtsa.api.to_statsmodels import to_statsmodels
 
-        return to_statsmodels(self)
+        return to_statsmodels(replace(self.setting, system=numeric_system(self.system, self.symbols, "statsmodels")))
 
     @property
     def text(self) -> str:
@@ -203,7 +213,8 @@ class Model:
     def _key(self) -> tuple[Any, ...]:
         """What makes two models equal: their equations and what is said of them, however that was typed."""
         s = self.system
-        laws = s.covariance, s.means, frozenset(conjuncts(s.region.condition)), tuple(sorted(s.sequences.items()))
+        stated = frozenset(comparisons(part, ()) for part in conjuncts(s.region.condition))
+        laws = s.covariance, s.means, stated, tuple(sorted(s.sequences.items()))
         entries = frozenset(item for item in s.definitions.items() if item[0].rpartition("_")[0] in s.sequences)
         return (
             type(self),
@@ -218,6 +229,7 @@ class Model:
             laws,
             frozenset(s.laws.items()),
             self.conventions,
+            self._named(None),
         )
 
     def __eq__(self, other: object) -> bool:
@@ -226,8 +238,48 @@ class Model:
     def __hash__(self) -> int:
         return hash(self._key())
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.system, self.symbols, self.conventions)
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle holds the model's text and no class of ours, so that it opens wherever the code has moved.
+
+        SymPy allows names that the notation does not, or reads otherwise. Such a model is stored in other letters.
+        """
+        system = self.system
+        own = [name for name in system.parameters if name not in system.letters.style.last]
+        letter = next(c for c in "abcdgquvw" if not any(name.startswith(c) for name in (*own, *system.series)))
+        state: dict[str, Any] = {
+            "symbols": self.symbols,
+            "conventions": asdict(self.conventions),
+            "subject": self.setting.subject,
+        }
+        for names in ({}, {f"{letter}_{n}": name for n, name in enumerate(own, 1)}):
+            renamed = substituted(system, {name: variable(new) for new, name in names.items()}) if names else system
+            for written in (attrgetter("statements"), statements_of):
+                with suppress(SymtsaError):
+                    state |= {"text": "; ".join(map(latex, written(renamed))), "names": names, "named": system.named}
+                    (copy := object.__new__(type(self))).__setstate__(state)
+                    if copy == self:
+                        return state
+        raise PicklingError(f"the text of this model would not be read as the same model: {self}")
+
+    def __setstate__(self, state: Mapping[str, Any]) -> None:
+        from symtsa.language.models.reader import read_system
+
+        system = replace(read_system(state["text"]), named=state["named"])
+        if state["names"]:
+            system = substituted(system, {letter: variable(name) for letter, name in state["names"].items()})
+        Model.__init__(self, system, state["symbols"], Conventions(**state["conventions"]), state["subject"])
+
+    def __deepcopy__(self, _: object = None) -> "Model":
+        return self
+
+    __copy__ = __deepcopy__
+
+
+def model_of(system: System, symbols: Symbols, conventions: Conventions | None = None, subject: str = "") -> Any:
+    """The public model of the right class for a system."""
+    family = type(solutions(system)[0])
+    face = next(each for each in Model.__subclasses__() if issubclass(family, each.families))
+    return face(system, symbols, conventions, subject)
 
 
 def _by_name(values: Any) -> dict[str, Any]:

@@ -13,8 +13,8 @@ from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.algebra.sequences.two_sided import TwoSided
 from symtsa.analysis.sides import Sides
 from symtsa.api.arguments import conditions, exact, whole
-from symtsa.api.expressions import fresh_index
 from symtsa.api.symbolic import closed_form_to_sympy, from_sympy, symbols_of
+from symtsa.api.symbolic.formulas import fresh_index
 from symtsa.api.symbolic.scalars import Converter
 from symtsa.errors import DoesNotExistError, InputError
 from symtsa.families.model.parameters import is_empty

@@ -1,25 +1,24 @@
 """The public face of a vector model."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from dataclasses import dataclass
 from typing import Any
 
 import sympy
 
 from symtsa.algebra.numbers.matrix import Matrix
 from symtsa.algebra.numbers.polynomial import Polynomial
-from symtsa.algebra.numbers.scalar import Scalar
-from symtsa.algebra.sequences.form import Form
-from symtsa.analysis import varma
-from symtsa.analysis.spectrum import cosine_coefficients, squared_modulus
-from symtsa.api.arguments import is_infinite, three_ways, whole
-from symtsa.api.model import Model
-from symtsa.api.paths import Paths
+from symtsa.analysis.spectrum import squared_modulus
+from symtsa.api.arguments import is_infinite, or_letter, whole
+from symtsa.api.model import FIRST, POINT, Model
 from symtsa.errors import DoesNotExistError, InputError, UndecidedError
-from symtsa.families.equations import Equations
-from symtsa.families.steady.vector import VectorProcess
-from symtsa.families.stepwise.evolution import Modes
+from symtsa.evaluation.values import as_matrix
+from symtsa.families.steady.vector import Multivariate, Vector
+from symtsa.notation import build
+from symtsa.notation.tree import Name
+from symtsa.quantities.answer import answer
+from symtsa.quantities.forecasts.forecast import forecast_from
+from symtsa.quantities.registry import query
+from symtsa.quantities.rules import powers
 
 
 @dataclass(frozen=True)
@@ -42,31 +41,21 @@ class VectorModel(Model):
     One series is chosen by its name, or by its position from 0.
     """
 
-    @cached_property
-    def _vector(self) -> VectorProcess:
-        assert isinstance(self.process, VectorProcess)
-        return self.process
+    families = (Vector,)
 
-    @cached_property
-    def _paths(self) -> Paths:
-        return Paths(self.system, self.process.region, self.symbols)
-
-    @cached_property
-    def _stated(self) -> Paths:
-        return Paths(self.system, self.system.region, self.symbols)
+    @property
+    def _vector(self) -> Multivariate:
+        return self.setting.definite.vector
 
     def _matrix(self, matrix: Matrix) -> Any:
-        return sympy.Matrix([list(map(self._convert, row)) for row in matrix.rows])
+        return sympy.Matrix([list(map(self._convert.scalar, row)) for row in matrix.rows])
 
     def _name(self, series: int | str) -> str:
         if isinstance(series, str):
-            return self._stated.named(series)
+            return self._named(series)
         if whole(series, "the position of a series", 0) >= len(self.names):
             raise InputError(f"the series are counted from 0 to {len(self.names) - 1}")
         return self.names[series]
-
-    def _matrices(self, index: Any, term: Callable[[int], Matrix], formula: Callable[[Any], Any]) -> Any:
-        return three_ways(index, lambda n: self._matrix(term(n)), formula)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -88,57 +77,43 @@ class VectorModel(Model):
 
     def determinant(self, z: Any = None) -> Any:
         """det(I - A_1 z - … - A_p z^p)."""
-        return self._stated.polynomial(self._vector.determinant, z, "z")
+        return self._function("ar_polynomial", z, "z")
 
-    def roots(self) -> list[Any]:
+    def roots(self) -> Any:
         """The roots of `determinant`, each as often as its multiplicity."""
-        return self._stated.roots(self._vector.determinant)
+        return self._quantity("roots", detail="ARroots")
 
-    def eigenvalues(self) -> list[Any]:
+    def eigenvalues(self) -> Any:
         """Those of the companion matrix, each as often as its multiplicity."""
-        zeros = [sympy.S.Zero] * self._vector.characteristic.valuation
-        return zeros + self._stated.roots(self._vector.determinant.reversed())
+        return self._quantity("roots", detail="eigenvalues")
 
     @property
     def is_stable(self) -> Any:
         """Whether every eigenvalue lies inside the unit circle."""
-        return self._property(self._holds("stable"))
+        return self._quantity("stable")
 
     def mean(self) -> Any:
-        return self._matrix(self._vector.mean_vector())
+        return self._answer(query("E", "", query("series", "", Name(self.system.letters.time))))
 
     def variance(self) -> Any:
         """Γ(0)."""
         return self.acvf(0)
 
-    def _acvf(self, lag: Any) -> Any:
-        rows = ([self._vector.covariances(a, b).sequence for b in self.names] for a in self.names)
-        return sympy.Matrix([[self._formula(entry, lag) for entry in row] for row in rows])
-
     def acvf(self, lag: Any) -> Any:
         """Γ(h) = Cov(y_t, y_{t-h}), so that Γ(-h) is its transpose."""
-        return self._matrices(lag, self._vector.gamma, self._acvf)
+        return self._quantity("acvf", lag)
 
     def acf(self, lag: Any) -> Any:
         """The correlation matrix R(h)."""
-
-        def formula(h: Any) -> Any:
-            ones = Matrix.of([[1] * len(self.names)] * len(self.names))
-            scales = varma.correlation(ones, self._vector.gamma(0), self.process.region)
-            return self._acvf(h).multiply_elementwise(self._matrix(scales))
-
-        return self._matrices(lag, self._vector.correlation, formula)
-
-    def _psi(self, lag: Any) -> Any:
-        return sympy.Matrix([[self._formula(entry, lag) for entry in row] for row in self._vector.psi_sequences])
+        return self._quantity("acf", lag)
 
     def psi(self, lag: Any) -> Any:
-        """Ψ_j: the response of each series (row) to a unit of each noise (column), with the equations run forward."""
-        return self._matrices(lag, self._vector.psi_matrix, self._psi)
+        """Ψ_j: the weight of each noise (column) in each series (row). A non-causal model has weights at negative j."""
+        return self._quantity("psi", lag)
 
     def irf(self, lag: Any) -> Any:
         """The orthogonalised impulse response Ψ_j P, where P is the lower triangular Cholesky factor of Σ."""
-        return self._matrices(lag, self._vector.response, lambda j: self._psi(j) * self._matrix(self._vector.cholesky))
+        return self._quantity("response", lag)
 
     def yule_walker(self) -> list[Any]:
         """The equations Γ(h) = Σ A_i Γ(h - i) + Σ_j M_j Σ Ψ_{j-h}' that fix Γ(0), Γ(1), …, in matrix symbols."""
@@ -148,9 +123,12 @@ class VectorModel(Model):
         def gamma(lag: int) -> Any:
             return sympy.MatrixSymbol(f"Gamma_{lag}", size, size) if lag >= 0 else gamma(-lag).T
 
+        def weights(lag: int) -> Matrix:
+            return as_matrix(answer(self.setting, query("psi", "", build.number(lag))).at())
+
         def equation(h: int) -> Any:
             terms = [sympy.ImmutableMatrix(a) * gamma(h - i) for i, a in enumerate(self.coefficients, 1)]
-            shocks = [m @ self.system.covariance @ process.psi_matrix(j).transposed() for j, m in enumerate(ma[h:])]
+            shocks = [m @ self.system.covariance @ weights(j).transposed() for j, m in enumerate(ma[h:])]
             terms += [sympy.ImmutableMatrix(self._matrix(sum(shocks[1:], shocks[0])))] if shocks else []
             return sympy.Eq(gamma(h), sympy.MatAdd(*terms), evaluate=False)
 
@@ -160,78 +138,26 @@ class VectorModel(Model):
 
     def spectrum(self, frequency: Any = None) -> Any:
         """The spectral density matrix Σ_h Γ(h) e^(-ihω) / 2π. Under the convention `cycles`, ω = 2πf and no 2π."""
-        if self._vector.sides.touches_circle(self._vector.determinant):
-            raise DoesNotExistError(
-                "there is no spectral density, because an AR root lies on the unit circle; "
-                "ask for psi, forecast or cointegrating_vectors"
-            )
-        return self._at_frequency(frequency, self._density)
-
-    def _density(self, angle: Any) -> Any:
-        process, scale = self._vector, 2 * sympy.pi / self._turn
-        reach = process.moving_average.reach
-
-        def wave(weights: list[Scalar], function: Any) -> Any:
-            return sympy.Add(*(self._convert(c) * function(k * angle) for k, c in enumerate(weights)))
-
-        def entry(p: Polynomial) -> Any:
-            pairs = [(p[reach + k], p[reach - k]) for k in range(reach + 1)]
-            even = [p[reach], *(a + b for a, b in pairs[1:])]
-            return wave(even, sympy.cos) + sympy.I * wave([b - a for a, b in pairs], sympy.sin)
-
-        below = scale * wave(list(cosine_coefficients(squared_modulus(process.determinant))), sympy.cos)
-        return sympy.Matrix([[entry(p) / below for p in row] for row in process.moving_average.spectrum])
+        return self._function("spectrum", frequency, "omega")
 
     def forecast(self, horizon: Any = 1) -> Any:
         """The forecast from the last observation, or else in terms of the series and the noises up to time t."""
-        self._vector.require_innovations()
-        system, time = self.system, self.system.letters.time
-        origin = max((given.time for given in system.given), default=0)
-        process = self._vector if system.given else VectorProcess(replace(system, origin=time))
-        now = self._convert(process.clock(0))
-
-        def form(name: str) -> Callable[[int], Form]:
-            return lambda h: process.observed(process.forecast_forward(Form.at(name, origin + h), origin))
-
-        def formula(h: Any) -> Any:
-            equations = Equations(system)
-            modes = Modes(process.determinant * equations.annihilator, 1, equations.memory + 1)
-            return sympy.Matrix([self._paths.forms(form(name), modes, h, now) for name in self.names])
-
-        def term(h: int) -> Any:
-            return sympy.Matrix([self._stated.form(form(name)(h), now) for name in self.names])
-
-        return three_ways(horizon, term, formula, "the horizon", 1)
-
-    def _accumulated(self, term: Callable[[int], Matrix], horizon: Any) -> Any:
-        """The closed form of a matrix of sums of products of two weights."""
-        modes = Modes(self._vector.determinant, 1, Equations(self.system).memory + 2).sums_of_products()
-        term = cache(term)
-
-        def entry(i: int, j: int) -> Any:
-            return self._paths.sequence(modes.through(lambda h: term(h)[int(i), int(j)]), 1, horizon)
-
-        return sympy.Matrix(*term(1).shape, entry)
+        asked = forecast_from("", self.setting.definite.last_observed, FIRST)
+        return self._answer(asked, horizon, what="the horizon", least=1)
 
     def forecast_variance(self, horizon: Any = 1) -> Any:
         """The covariance matrix of the forecast error. At `sympy.oo` it is the limit Γ(0)."""
-        if is_infinite(horizon):
-            return self.variance()
-        term = self._vector.error_covariance
-        return self._matrices(horizon, term, lambda h: self._accumulated(term, h))
+        return self.variance() if is_infinite(horizon) else self._quantity("mse", horizon, what="the horizon", least=1)
 
     def fevd(self, horizon: Any) -> Any:
         """The share of each orthogonalised shock (column) in the forecast error variance of each series (row)."""
-
-        def formula(h: Any) -> Any:
-            parts = self._accumulated(self._vector.variance_parts, h)
-            return sympy.Matrix([[part / sympy.Add(*row) for part in row] for row in parts.tolist()])
-
-        return self._matrices(horizon, self._vector.decomposition, formula)
+        return self._quantity("decomposition", horizon, what="the horizon", least=1)
 
     def granger_causes(self, cause: int | str, effect: int | str) -> Any:
         """Whether the past of `cause` enters the one-step forecast of `effect`: true, false or a condition."""
-        return self._property(self._vector.granger_causes(self._name(cause), self._name(effect)))
+        return self._answer(
+            query("granger", "", *(query("series", self._name(s), build.ZERO) for s in (cause, effect)))
+        )
 
     def component(self, series: int | str) -> Component:
         """The ARMA form of one series on its own, in the symbol B."""
@@ -242,19 +168,18 @@ class VectorModel(Model):
             spectrum = self._vector.spectrum_of(name)
             ar, ma, variance, above = spectrum.left, None, None, spectrum.above
         else:
-            ar, ma, variance = arma.ar, self._stated.polynomial(arma.ma, None, "B"), self._convert(arma.variance)
+            ar, ma, variance = arma.ar, self._operator(arma.ma), self._convert.scalar(arma.variance)
             above = squared_modulus(arma.ma) * arma.variance
-        covariances = tuple(map(self._convert, above.terms(0, 1 - above.start)))
-        return Component(self._stated.polynomial(ar, None, "B"), ma, variance, covariances)
+        covariances = tuple(map(self._convert.scalar, above.terms(0, 1 - above.start)))
+        return Component(self._operator(ar), ma, variance, covariances)
+
+    def _operator(self, p: Polynomial) -> Any:
+        return self._convert.binding({POINT.text: or_letter(None, "B", self.system.parameters)})(powers(p, POINT))
 
     def cointegration_rank(self) -> int:
-        """The rank of I - ΣA_i, for generic values of the parameters. It is full when there is no root at 1."""
-        return self._vector.cointegration()[0]
+        """How many independent combinations of the series have no root at 1, for generic values of the parameters."""
+        return int(self._quantity("cointegration_rank"))
 
-    def cointegrating_vectors(self) -> list[Any]:
+    def cointegrating_vectors(self) -> Any:
         """A basis of the β for which β'y_t is stationary, each opening with 1, when the series are I(1)."""
-        rank, vectors = self._vector.cointegration()
-        at_one = self._vector.determinant.gcd(Polynomial([1, -1]) ** (len(self.names) - rank + 1)).degree
-        if at_one > len(self.names) - rank:
-            raise DoesNotExistError("some series need two differences, so the rows of I - ΣA_i need not cointegrate")
-        return [sympy.Matrix(list(map(self._convert, vector))) for vector in vectors]
+        return self._quantity("cointegration")

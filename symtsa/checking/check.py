@@ -1,9 +1,8 @@
 """Judging a claim in every reading that the notation and the conventions leave open."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from symtsa import limits
 from symtsa.algebra.numbers.elementary import PI
@@ -14,80 +13,35 @@ from symtsa.checking.proof.scope import Scope
 from symtsa.checking.statements.claims import judge_claim
 from symtsa.checking.verdict import Verdict
 from symtsa.errors import DoesNotExistError, InputError, SymtsaError, UndecidedError
-from symtsa.families.model.conventions import CHOICES, Conventions, conventions_of
-from symtsa.families.model.system import System
+from symtsa.families.model.conventions import CHOICES
 from symtsa.families.solution import solutions
 from symtsa.language.claims.readings import other_readings
-from symtsa.language.claims.vocabulary import Vocabulary
+from symtsa.language.claims.vocabulary import Definitions, defined_functions, slash_readings, vocabulary_of
 from symtsa.language.models.reader import at_order, read_system
-from symtsa.notation.names import symbol_name
-from symtsa.notation.read.calls import narrowed
 from symtsa.notation.read.reader import read
-from symtsa.notation.tree import Div, Group, Mul, Name, Node, Number, Relation, walk
-from symtsa.quantities.meaning import Notes
+from symtsa.notation.tree import Node, walk
+from symtsa.quantities.evaluator import Notes
 from symtsa.quantities.setting import Setting
 
-if TYPE_CHECKING:
-    from symtsa.api.model import Model
-
-Definitions = tuple[tuple[Node, Node], ...]
 ORDERS = range(1, 6)
 """The orders at which a claim about a model of symbolic order is checked."""
 _OTHER_DENSITIES = {"the factor 1/π": 1 / PI, "the factor 1": ONE}
 
 
-def check(
-    model: "Model | str", claim: str, conventions: Mapping[str, str] | str | Conventions | None = None
-) -> Verdict:
-    """The verdict on `claim` under `model`. `conventions` is a mapping of keys or the name of a book.
-
-    Raises InputError, with the position, for text that cannot be read.
-    """
-    chosen = conventions_of(conventions)
-    if not isinstance(claim, str):
-        raise InputError(f"a claim is text, not {type(claim).__name__}")
-    if isinstance(model, str):
-        return judge_text(read_system(model, chosen), claim, chosen, source=model)
-    if not isinstance(getattr(model, "system", None), System):
-        raise InputError(f"a model or its text is needed, not {type(model).__name__}")
-    return judge_text(model.system, claim, model.conventions if conventions is None else chosen)
-
-
-def judge_text(
-    system: System,
-    text: str,
-    conventions: Conventions | None = None,
-    definitions: Definitions = (),
-    source: str | None = None,
-) -> Verdict:
+def judge_text(setting: Setting, text: str, definitions: Definitions = (), source: str | None = None) -> Verdict:
     """`definitions` are (name, formula) pairs that hold before the claim. `source` is the model as it was typed."""
     try:
-        return replace(judge_tree(system, read(text), conventions, definitions, source), claim=text)
+        return replace(judge_tree(setting, read(text), definitions, source), claim=text)
     except InputError as error:
         raise error.within(text) from None
 
 
-def judge_tree(
-    system: System,
-    tree: Node,
-    conventions: Conventions | None = None,
-    definitions: Definitions = (),
-    source: str | None = None,
-) -> Verdict:
+def judge_tree(setting: Setting, tree: Node, definitions: Definitions = (), source: str | None = None) -> Verdict:
     """The same for a claim that has been read. Its links keep the positions of `tree`, and it has no text."""
     limits.require(sum(1 for _ in walk(tree)), limits.CLAIM_PARTS, "the number of parts in a claim")
     with limits.budget(limits.WORK):
-        attempt = _Judging(tree, definitions, source).at_every_order(Setting(system, conventions or Conventions()))
-    return verdict("", attempt.tree, attempt.findings, attempt.setting, attempt.notes, source)
-
-
-def vocabulary_of(setting: Setting, definitions: Definitions) -> Vocabulary:
-    vocabulary = Vocabulary(setting.process, subject=setting.subject)
-    for left, right in definitions:
-        vocabulary = vocabulary.defining(
-            vocabulary.with_calls(left, _functions(Relation((left, right), ("=",)))), right
-        )
-    return vocabulary
+        attempt = _Judging(tree, definitions, source).at_every_order(setting)
+    return verdict(attempt.tree, attempt.findings, attempt.setting, attempt.notes)
 
 
 @dataclass(frozen=True)
@@ -177,20 +131,20 @@ class _Judging:
             for factor, scale in _OTHER_DENSITIES.items():
                 reason = f"it holds only for a spectrum in radians with {factor}, which some books use for 1/(2π)"
                 yield replace(setting, density_scale=scale), reason
-        for place, name in enumerate(() if setting.system.is_vector else setting.system.series[1:], 1):
-            yield replace(setting, subject=place), f"it holds only if it speaks of {name}: name the series"
-        steady = setting.steady if attempt.notes.forecasts and setting.is_steady else None
+        for name in () if setting.system.is_vector or setting.subject else setting.system.series[1:]:
+            yield replace(setting, subject=name), f"it holds only if it speaks of {name}: name the series"
+        steady = setting.steady if attempt.notes.forward and setting.is_steady else None
         if steady and not steady.sides.is_outside_or_on(steady.determinant):
             reason = "it holds for the explosive recursion run forward, and not for the stationary solution"
             yield replace(setting, forward=True), reason
+        if attempt.notes.finite_past:
+            reason = "it holds given the whole past, and only nearly for a list that begins: end the list with dots"
+            yield replace(setting, endless=True), reason
 
     def with_either_slash(self, setting: Setting) -> _Attempt:
         """`a/b c` is read in the way that makes the claim true, if either does. The reading shows which."""
         vocabulary = vocabulary_of(setting, self.definitions)
-        wide = vocabulary.with_calls(self.tree, _functions(self.tree, vocabulary))
-        readings = [wide]
-        if any(isinstance(node, Div) and node.slash for node in walk(wide)) and (narrow := narrowed(wide)) != wide:
-            readings.insert(0 if any(map(_is_number_fraction, walk(wide))) else 1, narrow)
+        readings = slash_readings(vocabulary.with_calls(self.tree, defined_functions(self.tree, vocabulary)))
         attempts: list[_Attempt] = []
         for tree in readings:
             notes = Notes()
@@ -211,26 +165,3 @@ class _Judging:
                 if status_of(findings) == "correct":
                     return _Attempt(tree, findings, setting, notes)
         return attempts[0]
-
-
-def _functions(tree: Node, vocabulary: Vocabulary | None = None) -> frozenset[str]:
-    """The new names that the claim defines as functions, as in p(x) = 1 - x."""
-    heads = (
-        node.operands[0].factors
-        for node in walk(tree)
-        if isinstance(node, Relation) and isinstance(node.operands[0], Mul) and len(node.operands[0].factors) == 2
-    )
-    return frozenset(
-        name
-        for head, bracket in heads
-        if isinstance(bracket, Group) and all(isinstance(item, Name) for item in bracket.items)
-        if (name := symbol_name(head)) and (vocabulary is None or name not in vocabulary.symbols)
-    )
-
-
-def _is_number_fraction(node: Node) -> bool:
-    """Whether `node` opens as 1/2 x does, which is nearly always half of x."""
-    if not (isinstance(node, Div) and node.slash and isinstance(node.denominator, Mul)):
-        return False
-    first, second = node.denominator.factors[:2]
-    return isinstance(node.numerator, Number) and isinstance(first, Number) and second != Name("pi")

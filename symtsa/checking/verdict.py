@@ -1,7 +1,8 @@
 """What the checker concludes."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from html import escape
 from typing import Any, Literal
 
@@ -46,6 +47,16 @@ class Link:
 
 
 @dataclass(frozen=True)
+class Referral:
+    """Where the working of a wrong answer may be found."""
+
+    topics: tuple[str, ...] = ()
+    series: str = ""
+    command: Callable[[tuple[str, ...], str], str | None] | None = None
+    """Gives the first command for those that works. Only a layer that can derive is able to tell."""
+
+
+@dataclass(frozen=True)
 class Verdict:
     """The verdict on one claim."""
 
@@ -68,9 +79,16 @@ class Verdict:
     """The likely slip in words."""
     topic: str | None = None
     """The topic of the derivation that shows the working."""
-    working: str | None = None
-    """The command that prints that derivation."""
     links: tuple[Link, ...] = ()
+    referral: Referral = field(default=Referral(), compare=False)
+
+    @cached_property
+    def working(self) -> str | None:
+        """The command that prints that derivation. It is tried first, so that one which fails is never offered."""
+        return self.referral.command and self.referral.command(self.referral.topics, self.referral.series)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "working": self.working, "referral": Referral()}
 
     def __bool__(self) -> bool:
         """Whether the claim is correct."""
@@ -95,7 +113,9 @@ class Verdict:
 
     def to_dict(self) -> dict[str, Any]:
         """The fields as plain data, fit for JSON."""
-        return asdict(self)
+        data = asdict(replace(self, referral=Referral()))
+        links, _ = data.pop("links"), data.pop("referral")
+        return {**data, "working": self.working, "links": links}
 
     def __str__(self) -> str:
         return "\n".join([self.headline, *(f"  {label}: {text}" for label, text in self.notes)])

@@ -1,10 +1,9 @@
 """Marking every claim in a document against the model in whose scope it stands."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from symtsa.coursework.auditing.findings import Annotation, Audit
 from symtsa.coursework.auditing.passages import Boundary, Sentence, passages
@@ -12,27 +11,19 @@ from symtsa.coursework.auditing.premises import Premises, assembled
 from symtsa.coursework.auditing.reading import read_sentence
 from symtsa.coursework.auditing.scope import Outline, Reach
 from symtsa.coursework.auditing.sources import dialect_of, lines_of
-from symtsa.derivation.derive import subject_of
 from symtsa.errors import InputError
-from symtsa.families.model.conventions import Conventions, conventions_of
+from symtsa.families.model.conventions import Conventions
 from symtsa.files import FilePath
-from symtsa.notation.write.latex import latex
 
-__all__ = ["Annotation", "Audit", "audit"]
+__all__ = ["Annotation", "Audit", "audited"]
 
 
-def audit(path: FilePath, model: Any = None, conventions: Mapping[str, str] | str | Conventions | None = None) -> Audit:
-    """The findings on a .tex, .md, .qmd, .Rmd, .txt or .ipynb file.
-
-    `model`, a model or its text, holds wherever the document states none of its own.
-    """
+def audited(path: FilePath, model: str | None, chosen: Conventions) -> Audit:
+    """`model` holds wherever the document states none of its own."""
     if not isinstance(path, str | PathLike):
         raise InputError(f"the path of a file is needed, not {type(path).__name__}")
-    file, chosen, scope = Path(path), conventions_of(conventions), Reach()
-    if model is not None:
-        subject = subject_of(model, conventions)
-        text = model if isinstance(model, str) else "; ".join(map(latex, subject.system.statements))
-        chosen, scope = subject.conventions, Reach(Premises((text,)), "supplied", lasting=True)
+    file = Path(path)
+    scope = Reach() if model is None else Reach(Premises((model,)), "supplied", lasting=True)
     lines = lines_of(file)
     unread = [Annotation(x.place.file, x.place.line, "skipped", None, x.text, x.trouble) for x in lines if x.trouble]
     found = _findings(list(passages(lines, dialect_of(file))), scope, chosen)

@@ -1,7 +1,7 @@
 """A derivation, and a worksheet of several."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, overload
@@ -9,7 +9,6 @@ from typing import Any, overload
 from symtsa.derivation.abridging import Reader
 from symtsa.derivation.display import Markup, sentence_text
 from symtsa.derivation.documents import body, heading, latex_document, model_step
-from symtsa.derivation.outcomes import to_result
 from symtsa.derivation.prose import Sentence, say
 from symtsa.derivation.steps import Step
 from symtsa.derivation.subject import Subject
@@ -57,6 +56,8 @@ class Derivation(Printable):
     """The tree of `conclusion`."""
     subject: Subject
     outcome: object = field(compare=False)
+    export: Callable[[object], Any] | None = field(default=None, compare=False)
+    """Converts the outcome to SymPy, which this layer does not know."""
 
     @property
     def title(self) -> str:
@@ -70,7 +71,7 @@ class Derivation(Printable):
     @cached_property
     def result(self) -> Any:
         """The result, as SymPy."""
-        return to_result(self.outcome, getattr(self.subject.model, "symbols", {}))
+        return self.export(self.outcome) if self.export else self.outcome
 
     def written(self, markup: Markup) -> str:
         return f"{heading(self.heading, markup)}\n\n{body([model_step(self.subject.system), *self.steps], markup)}"

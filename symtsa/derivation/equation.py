@@ -24,7 +24,7 @@ Side = Literal["outside", "inside", "both", "on"]
 
 @dataclass(frozen=True)
 class Equation(Subject):
-    """A subject of the kind `scalar`."""
+    """A subject of the family `Univariate`."""
 
     @cached_property
     def ar(self) -> Polynomial:

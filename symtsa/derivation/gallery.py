@@ -5,13 +5,15 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from symtsa.derivation.derivation import Derivation, Worksheet
-from symtsa.derivation.derive import derive, worksheet
+from symtsa.derivation.derive import derivation, worksheet
 from symtsa.derivation.display import words
+from symtsa.derivation.subject import Subject
+from symtsa.families.model.conventions import conventions_of
+from symtsa.language.models.reader import read_system
 from symtsa.notation.write.latex import latex
 
 _INTRODUCTION = """# Derivations
@@ -45,9 +47,12 @@ class Exhibit:
 
     @cached_property
     def derived(self) -> Derivation | Worksheet:
+        options = dict(self.options)
+        conventions = conventions_of(options.pop("conventions", None))
+        subject = Subject(read_system(self.model, conventions), conventions)
         if self.topic is None:
-            return worksheet(self.model, **self.options)
-        return derive(self.model, self.topic, self.method, **self.options)
+            return worksheet(subject, **options)
+        return derivation(subject, self.topic, self.method, **options)
 
 
 def entries(directory: Path) -> list[Exhibit]:
@@ -91,10 +96,6 @@ def regenerate(directory: Path) -> None:
             path.with_suffix(".md").unlink()
     for name, text in texts.items():
         (directory / name).write_text(text, encoding="utf-8", newline="\n")
-    if find_spec("matplotlib"):
-        from symtsa.reports.plots import autoregressions
-
-        (directory / _PICTURE).write_bytes(autoregressions())
 
 
 if __name__ == "__main__":

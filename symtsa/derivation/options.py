@@ -21,4 +21,4 @@ def named_series(subject: Subject, series: str | None) -> str:
     known = subject.system.series
     if series is not None and series not in known:
         raise InputError(f"{series!r} is not a series of the model: choose from {', '.join(known)}")
-    return series or known[0]
+    return series or subject.chosen or known[0]

@@ -68,4 +68,4 @@ class Working:
     conclusion: Node
     """One statement that is correct for the model alone, without the definitions of the steps."""
     outcome: object
-    """The exact result, in any of the shapes that `outcomes.to_result` converts to SymPy."""
+    """The exact result, in any of the shapes that `outcomes.py` lists."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias, cast
+from typing import Self, cast
 
 from symtsa.algebra.numbers.polynomial import Polynomial
 from symtsa.algebra.numbers.scalar import Scalar
@@ -15,17 +15,14 @@ from symtsa.errors import SymtsaError
 from symtsa.families.model.conventions import Conventions
 from symtsa.families.model.system import System
 from symtsa.families.process import Process
+from symtsa.families.steady.steady import Steady, Univariate
 from symtsa.notation import build
 from symtsa.notation.tree import Add, Name, Neg, Node, Number
 from symtsa.notation.write import layout
 from symtsa.notation.write.layout import Style
-
-if TYPE_CHECKING:
-    from symtsa.families.steady.steady import Steady
-
-Kind: TypeAlias = Literal["scalar", "sum", "general", "started", "recurrence", "vector", "varying"]
-"""`scalar` is one equation with one noise, `sum` has several equations or noises that are not a vector, and
-`general` has a symbolic order."""
+from symtsa.quantities.answer import Result, answer
+from symtsa.quantities.registry import query
+from symtsa.quantities.setting import Setting
 
 
 class NotApplicableError(SymtsaError):
@@ -36,14 +33,14 @@ class NotApplicableError(SymtsaError):
 class Subject:
     system: System
     conventions: Conventions = field(default_factory=Conventions)
-    model: Any = field(default=None, compare=False, repr=False)
-    """The caller's own model object, if one was given. Results are in its SymPy symbols."""
+    chosen: str = ""
+    """The series that the caller's model is about, if one was chosen."""
 
     @classmethod
     def of(cls, subject: "Subject") -> Self:
         """`subject` as this kind of subject. There is one of each kind, so the topics of a worksheet share its work."""
         if cls not in subject._views:
-            view = subject._views[cls] = cls(subject.system, subject.conventions, subject.model)
+            view = subject._views[cls] = cls(subject.system, subject.conventions, subject.chosen)
             view.__dict__.update(_views=subject._views, _laid_out=subject._laid_out)
         return cast(Self, subject._views[cls])
 
@@ -56,34 +53,29 @@ class Subject:
         return {}
 
     @property
-    def steady(self) -> "Steady":
-        """The process of a subject of the kind `scalar` or `sum`."""
-        return cast("Steady", self.process)
+    def steady(self) -> Steady:
+        """The process of a model with constant coefficients."""
+        return cast(Steady, self.process)
 
     def speaking(self, steps: Iterable[Step]) -> list[Step]:
         """The steps, marked as being about this model unless they name another."""
         return [step if step.system else replace(step, system=self.system) for step in steps]
 
     @cached_property
+    def setting(self) -> Setting:
+        return Setting(self.system, self.conventions, subject=self.chosen)
+
+    @property
     def process(self) -> Process:
-        from symtsa.families.solution import solutions
+        return self.setting.process
 
-        return solutions(self.system)[0] if self.model is None else self.model.process
+    @property
+    def is_univariate(self) -> bool:
+        return self.setting.family is Univariate
 
-    @cached_property
-    def kind(self) -> Kind:
-        system = self.system
-        if system.order is not None:
-            return "general"
-        if not system.noises and not system.statics:
-            return "recurrence"
-        if system.is_time_varying:
-            return "varying"
-        if self.process.first_time is not None:
-            return "started"
-        if len(system.own_series) == len(system.noises) == 1:
-            return "scalar"
-        return "vector" if system.is_vector else "sum"
+    def answer(self, kind: str, *arguments: build.Part) -> Result:
+        """A quantity of the first series, or of the whole of a vector model."""
+        return answer(self.setting, query(kind, self.setting.series, *map(build.node, arguments)))
 
     def given(self, condition: Condition) -> "Subject":
         """The same model in one case of its parameters. Pass its `system` to the steps of that case."""

@@ -12,6 +12,7 @@ from symtsa.families.model.conventions import Conventions
 from symtsa.families.model.system import System
 from symtsa.notation.names import symbol_node
 from symtsa.notation.tree import Dots, Name, Node
+from symtsa.quantities.setting import Setting
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ def mark(
     from symtsa.checking.check import judge_text
 
     try:
-        verdict = judge_text(system, text, conventions, definitions)
+        verdict = judge_text(Setting(system, conventions), text, definitions)
     except SymtsaError as error:
         return LineMark(topic, place, text, "unreadable", str(error))
     return LineMark(topic, place, text, verdict.status, "" if verdict.status == "correct" else str(verdict))

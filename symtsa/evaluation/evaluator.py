@@ -15,6 +15,7 @@ from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.errors import InputError, UndecidedError
 from symtsa.evaluation import series, values
 from symtsa.evaluation.ellipsis import GEOMETRIC
+from symtsa.evaluation.formula import Exact
 from symtsa.evaluation.growth import Growth
 from symtsa.evaluation.shape import Direction
 from symtsa.evaluation.values import Grid, Value, as_matrix, as_scalar
@@ -141,7 +142,7 @@ class Evaluator:
             return scalar(node.value)
         if isinstance(node, Name) and node.text in bindings and not node.accent:
             return bindings[node.text]
-        if isinstance(node, Name | Sub | Call | Power) and (known := self.meaning(node, bindings)) is not None:
+        if isinstance(node, Name | Sub | Call | Power | Exact) and (known := self.meaning(node, bindings)) is not None:
             return known
         match node:
             case Add(terms):

@@ -79,15 +79,14 @@ def _tail(
     return growth, settled, growth.size * step
 
 
-def recurrent_terms(
+def recurrent_values(
     evaluator: Evaluating, body: Node, index: str, bindings: Mapping[str, Scalar], first: int, largest: int
-) -> Sequence:
-    """The values of `body` from `first` on, if they provably follow a recurrence of order up to `largest`."""
+) -> list[Value]:
+    """Enough values of `body` from `first` on to fix all, if they provably follow a recurrence of order ≤ `largest`."""
     growth, settled, size = _tail(evaluator, body, index, bindings, first, 1)
     if not growth.is_linear_recurrent or size + settled > 2 * largest:
         raise UndecidedError("these terms follow no short recurrence with constant coefficients")
-    places = range(first, first + 2 * (size + settled))
-    return Sequence.fitted([evaluator.scalar(body, {**bindings, index: scalar(n)}) for n in places], first)
+    return [evaluator.value(body, {**bindings, index: scalar(n)}) for n in range(first, first + 2 * (size + settled))]
 
 
 def _infinite(

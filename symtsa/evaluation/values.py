@@ -3,9 +3,10 @@
 A `Scalar` is a number or a formula in parameters, a `Sequence` is an operator in B, and a `Form` is a random variable.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
+from itertools import chain
 from typing import TypeAlias
 
 from symtsa import limits
@@ -225,3 +226,15 @@ def map_scalars(value: Value, change: Callable[[Scalar], Scalar]) -> Value:
     if isinstance(value, Quadratic):
         return Quadratic(tuple((first.map(change), second.map(change)) for first, second in value.pairs))
     return settled(value.map(change))
+
+
+def scalars_in(value: Value) -> Iterator[Scalar]:
+    if isinstance(value, Grid):
+        yield from chain.from_iterable(map(scalars_in, value.entries))
+    elif isinstance(value, Form):
+        yield value.constant
+        yield from chain.from_iterable(map(scalars_in, value.filters.values()))
+    elif isinstance(value, Sequence):
+        yield from value.numerator
+    elif isinstance(value, Scalar):
+        yield value

@@ -104,6 +104,10 @@ class Equations:
         first = self.system.series[0]
         return (first,) if self.is_sum(first) else self.system.own_series
 
+    def depends(self, name: str, other: str) -> bool:
+        """Whether the series `other` enters the series `name`, however indirectly."""
+        return other in self._reached[name]
+
     def is_filter(self, name: str) -> bool:
         """Whether a series outside a vector is made from others, with nothing of its own fed back."""
         fed_back = any(name in self._reached[other] for other, _ in self._links[name])

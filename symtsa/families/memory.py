@@ -8,7 +8,10 @@ Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 def remembered(method: Method) -> Method:
-    """A method that computes once for each object and arguments. Unlike `functools.cache`, it frees them together."""
+    """A method, or a function of an object, that computes once for each object and arguments.
+
+    Unlike `functools.cache`, it frees the results together with the object.
+    """
     slot = f"_results_of_{method.__name__}"
 
     @wraps(method)

@@ -1,13 +1,16 @@
-"""A process: the solution of a system, as seen through linear forms in its series and noises."""
+"""A process: the solution of a system, seen through linear forms. Its class is the family of the model."""
 
 from abc import ABC, abstractmethod
-from typing import Literal
+from typing import ClassVar, Literal, TypeAlias
 
-from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.algebra.numbers.scalar import Scalar, scalar, variable
 from symtsa.algebra.regions.conditions import Condition
 from symtsa.algebra.regions.region import Region
 from symtsa.algebra.sequences.form import Form
-from symtsa.families.model.system import System
+from symtsa.algebra.sequences.sequence import Sequence
+from symtsa.algebra.sequences.two_sided import TwoSided
+from symtsa.families.information import Information
+from symtsa.families.model.system import GivenValue, System
 
 PropertyName = Literal["causal", "stationary", "invertible", "stable"]
 
@@ -18,6 +21,8 @@ class Process(ABC):
     A method raises DoesNotExistError for a quantity that does not exist, and UndecidedError for one left open.
     """
 
+    description: ClassVar[str]
+    """The family in words, for messages."""
     system: System
     assumed: Condition
     """What is taken for granted beyond the stated conditions: that symbolic AR factors are causal."""
@@ -25,6 +30,8 @@ class Process(ABC):
     """The stated and the assumed conditions."""
     first_time: int | None
     """The earliest time at which the series exist, or None if they have always run."""
+    observations: tuple[GivenValue, ...] = ()
+    """The given values that do not start the series."""
     reading: str = ""
     """Where the given values can be read in several ways, which way this is, as a clause for a message."""
 
@@ -39,8 +46,23 @@ class Process(ABC):
     def covariance(self, first: Form, second: Form) -> Scalar: ...
 
     @abstractmethod
-    def forecast(self, form: Form, origin: int) -> Form:
-        """The best linear predictor of `form` from the series up to `origin`, in series and noises up to then."""
+    def project(self, target: Form, known: Information) -> Form:
+        """The best linear predictor of `target` from a constant and exactly what is `known`."""
+
+    @abstractmethod
+    def history(self, target: Form, origin: int) -> Information:
+        """What a forecast of `target` may use at `origin`."""
+
+    def forecast(self, target: Form, origin: int) -> Form:
+        return self.project(target, self.history(target, origin))
+
+    def clock(self, time: int) -> Scalar:
+        """The value of the time variable at this time."""
+        return variable(self.system.origin) + time if self.system.origin else scalar(time)
+
+    def expansion(self, operator: Sequence) -> TwoSided:
+        """The weights that a filter in one of its forms stands for."""
+        return TwoSided.one_sided(operator)
 
     @abstractmethod
     def observed(self, form: Form) -> Form:
@@ -52,3 +74,12 @@ class Process(ABC):
 
         "stationary" is that a stationary solution exists, with moments that do not depend on time.
         """
+
+
+class SymbolicOrder:
+    """The family of AR(p) and MA(q), which have a process at each value of the order."""
+
+    description = "a model of symbolic order"
+
+
+Family: TypeAlias = type[Process] | type[SymbolicOrder]

@@ -1,40 +1,24 @@
-"""From a system to the processes that solve it: one for each open reading of its given values."""
+"""From a system to the processes that solve it. The family of a model is decided here, and nowhere else."""
 
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import replace
 
+from symtsa.algebra.numbers.matrix import Matrix
 from symtsa.families.equations import Equations
+from symtsa.families.memory import remembered
 from symtsa.families.model.system import System
 from symtsa.families.process import Process
 from symtsa.families.recurrences.iterated import Iterated
 from symtsa.families.recurrences.recurrent import Recurrent
+from symtsa.families.steady.steady import Steady
 from symtsa.families.steady.vector import steady_process
 from symtsa.families.stepwise.periodic import Periodic
 from symtsa.families.stepwise.start import Start, start_of
-from symtsa.families.stepwise.started import Started
+from symtsa.families.stepwise.unrolled import Started, TimeVarying
 
 
-@dataclass(frozen=True)
-class _Same:
-    """A key for one system object. Systems hold mappings, so they cannot be hashed by value."""
-
-    system: System
-
-    def __hash__(self) -> int:
-        return id(self.system)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.system is self.system
-
-
+@remembered
 def solutions(system: System) -> tuple[Process, ...]:
     """The processes that `system` can mean, the usual one first. Where there are several, each has its `reading`."""
-    return _solutions(_Same(system))
-
-
-@lru_cache(maxsize=512)
-def _solutions(key: _Same) -> tuple[Process, ...]:
-    system = key.system
     if system.rule is not None:
         return (Iterated(system),)
     if not system.noises and not system.statics:
@@ -42,12 +26,12 @@ def _solutions(key: _Same) -> tuple[Process, ...]:
     equations = Equations(system)
     start = start_of(equations)
     if not start.begins:
-        return (_endless(equations),)
-    found: list[tuple[Process, list[str]]] = [(Started(system, start), [])]
+        return (_endless(equations) or _unrolled(system, Start()),)
+    found: list[tuple[Process, list[str]]] = [(_unrolled(system, start), [])]
     if start.presample:
         found[0][1].append("the noise before the start is random")
-        found.append((Started(system, start, quiet=True), ["the noise before the start is zero"]))
-    if _may_be_observed(system, start) and not isinstance(endless := _endless(equations), Started):
+        found.append((_unrolled(system, start, quiet=True), ["the noise before the start is zero"]))
+    if _may_be_observed(system, start) and (endless := _endless(equations)):
         for _, clauses in found:
             clauses.insert(0, "the given values start the series")
         # Nobody observes an exact zero, so zeros are usually a start.
@@ -65,11 +49,22 @@ def _may_be_observed(system: System, start: Start) -> bool:
     return system.first_time is None and not random and min(times, default=0) >= 1
 
 
-def _endless(equations: Equations) -> Process:
+def _endless(equations: Equations) -> Process | None:
     """The process that has always run, with every given value as an observation."""
     system = equations.system
     if not system.is_time_varying:
         return steady_process(system)
-    if not system.statics and equations.period(equations.varying_coefficients):
-        return Periodic(system)
-    return Started(system, Start())
+    return Periodic(system) if not system.statics and equations.period(equations.varying_coefficients) else None
+
+
+def _unrolled(system: System, start: Start, *, quiet: bool = False) -> Process:
+    count, endless = len(system.noises), None
+    if count and not any(name in equation.filters for equation in system.equations for name in system.statics):
+        covariance = Matrix.of(row[:count] for row in system.covariance.rows[:count])
+        plain = replace(
+            system, given=(), first_time=None, statics=(), covariance=covariance, means=system.means[:count]
+        )
+        endless = _endless(Equations(plain)) if start.begins else None
+    if isinstance(endless, Steady):
+        return Started(system, start, endless, quiet=quiet)
+    return TimeVarying(system, start, endless, quiet=quiet)

@@ -1,43 +1,82 @@
-"""All that a claim is judged against: one reading of one model, with its conventions."""
+"""All that a query is put to: one reading of one model, with its conventions."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from symtsa.algebra.numbers.scalar import Scalar
 from symtsa.algebra.regions.conditions import TRUE, Condition, all_of, variables_in
+from symtsa.algebra.regions.region import Region
 from symtsa.errors import DoesNotExistError, InputError, UndecidedError
 from symtsa.families.model.assembly import substituted
 from symtsa.families.model.conventions import Conventions
 from symtsa.families.model.system import System
-from symtsa.families.process import Process
+from symtsa.families.process import Family, Process, SymbolicOrder
 from symtsa.families.recurrences.recurrent import Recurrent
 from symtsa.families.solution import solutions
 from symtsa.families.steady.steady import Steady
-from symtsa.families.steady.vector import VectorProcess
-from symtsa.families.stepwise.started import Started
+from symtsa.families.steady.vector import Multivariate, steady_process
+from symtsa.families.stepwise.unrolled import Started
+from symtsa.notation import build
+from symtsa.notation.tree import Name, Node
+
+OBSERVED = -1
+"""The reading in which the series has always run, and every given value is an observation."""
 
 
 @dataclass(frozen=True)
 class Setting:
     system: System
-    conventions: Conventions
+    conventions: Conventions = field(default_factory=Conventions)
     reading: int = 0
     """Which of the system's solutions is meant."""
     extra: Condition = TRUE
     """The claim's conditions on variables that are not the model's, such as a frequency."""
     forward: bool = False
     """Whether forecasts run the recursion forward, wherever its roots lie."""
-    subject: int = 0
-    """Which of the system's series a quantity that names none is of."""
+    subject: str = ""
+    """The series that a quantity which names none is of, if one was chosen."""
     density_scale: Scalar | None = None
     """The factor of a spectrum in radians, if it is not 1/(2π)."""
-    restored: Mapping[str, Scalar] = field(default_factory=dict)
+    endless: bool = False
+    """Whether Y_1, …, Y_t stands for the whole past, as it does in books that take t to be large."""
+    restored: Mapping[str, Scalar] = field(default_factory=dict, hash=False)
     """Values put into every quantity after it is computed, so that a formula can be used outside its conditions."""
 
-    @property
+    @cached_property
     def process(self) -> Process:
+        if self.reading == OBSERVED:
+            return steady_process(self.system)
         found = solutions(self.system)
         return found[min(self.reading, len(found) - 1)]
+
+    @property
+    def family(self) -> Family:
+        return SymbolicOrder if self.system.order else type(self.process)
+
+    @property
+    def definite(self) -> "Setting":
+        """This setting, unless its order is symbolic."""
+        if (order := self.system.order) is not None:
+            raise UndecidedError(f"the order {order} is symbolic; choose {order} first, as in m.subs({{'{order}': 2}})")
+        return self
+
+    @property
+    def series(self) -> str:
+        """What a quantity that names no series is of: the `subject`, or "" for all those of a vector model."""
+        return self.subject or ("" if self.system.is_vector else self.system.series[0])
+
+    @property
+    def last_observed(self) -> Node:
+        """The usual origin of a forecast: the time of the last observation, or with none, t."""
+        system, given = self.system, self.process.observations
+        times = [value.time for value in given if value.name in system.series] or [value.time for value in given]
+        return build.offset(system.origin or 0, max(times)) if times else Name(system.letters.time)
+
+    @property
+    def stated(self) -> Region:
+        """The conditions that the model and the claim state, with nothing assumed."""
+        return self.system.region.restricted(self.extra)
 
     @property
     def is_steady(self) -> bool:
@@ -45,7 +84,7 @@ class Setting:
 
     @property
     def has_steady(self) -> bool:
-        return self.is_steady or (isinstance(self.process, Started) and self.process.steady is not None)
+        return isinstance(self.process, Steady | Started)
 
     @property
     def steady(self) -> Steady:
@@ -57,8 +96,8 @@ class Setting:
         return found
 
     @property
-    def vector(self) -> VectorProcess:
-        if not isinstance(steady := self.steady, VectorProcess):
+    def vector(self) -> Multivariate:
+        if not isinstance(steady := self.steady, Multivariate) or len(steady.names) < 2:
             raise DoesNotExistError("this quantity belongs to a vector model")
         return steady
 
@@ -70,7 +109,7 @@ class Setting:
 
     def given(self, condition: Condition) -> "Setting":
         """The setting in which `condition` holds too. On the parameters, it takes the place of what was assumed."""
-        if self.system.region.restricted(self.extra).decide(condition) is False:
+        if self.stated.decide(condition) is False:
             raise InputError("the claim's condition and the model's cannot both hold")
         if not variables_in(condition) <= set(self.system.parameters):
             return replace(self, extra=all_of(self.extra, condition))

@@ -11,13 +11,15 @@ from math_core import LatexError, LatexToMathML
 
 from symtsa.coursework.auditing.findings import Annotation, Audit
 from symtsa.derivation.derivation import Derivation, Worksheet, abridged
-from symtsa.derivation.derive import derive
+from symtsa.derivation.derive import derivation
 from symtsa.derivation.display import display_latex, inline
 from symtsa.derivation.documents import CITED, model_step
 from symtsa.derivation.prose import Mention, Sentence
 from symtsa.derivation.steps import Step
+from symtsa.derivation.subject import Subject
 from symtsa.errors import SymtsaError
 from symtsa.families.model.conventions import Conventions
+from symtsa.language.models.reader import read_system
 from symtsa.notation.read.reader import read
 from symtsa.notation.tree import Div, Group, Node, Power, Sub, map_children
 from symtsa.notation.write.latex import latex_lines
@@ -38,11 +40,11 @@ def derivation_page(derivations: Derivation | Worksheet | Iterable[Derivation]) 
     if isinstance(derivations, Worksheet):
         (opening, found), shown = abridged(derivations), derivations.subject.system
         blocks.append(_steps(opening))
-    for n, derivation in enumerate(found):
-        if derivation.subject.system != shown:
-            shown = derivation.subject.system
+    for n, each in enumerate(found):
+        if each.subject.system != shown:
+            shown = each.subject.system
             blocks.append(_steps([model_step(shown)]))
-        blocks += [f'<h2 id="part-{n}">{_sentence(derivation.heading)}</h2>', _steps(derivation.steps)]
+        blocks += [f'<h2 id="part-{n}">{_sentence(each.heading)}</h2>', _steps(each.steps)]
     if isinstance(derivations, Worksheet) and derivations.omitted:
         blocks.append("<h2>Topics that do not apply</h2>")
         blocks += [f"<p><b>{escape(topic)}</b>: {escape(reason)}.</p>" for topic, reason in derivations.omitted]
@@ -87,10 +89,10 @@ def _cells(finding: Annotation, main_file: str) -> Iterator[str]:
 
 def _working(model: str, topic: str, conventions: Conventions) -> str:
     try:
-        derivation = derive(model, topic, conventions=conventions)
+        found = derivation(Subject(read_system(model, conventions), conventions), topic)
     except SymtsaError:
         return ""
-    content = f"<h3>{_sentence(derivation.heading)}</h3>{_steps(derivation.steps)}"
+    content = f"<h3>{_sentence(found.heading)}</h3>{_steps(found.steps)}"
     return f"<details><summary>Show the derivation</summary><div>{content}</div></details>"
 
 

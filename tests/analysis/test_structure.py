@@ -32,13 +32,13 @@ def test_names(ar, ma, name):
 
 
 def test_claimed_orders():
-    seasonal = ts.SARIMA([0.5], [0.3], D=1, period=4).steady
+    seasonal = ts.SARIMA([0.5], [0.3], D=1, period=4).process
     assert all(seasonal.fits_orders(None, o) for o in (Orders(1, 0, 1, 0, 1, 0, 4), Orders(5, 0, 1)))
     assert not any(
         seasonal.fits_orders(None, o) for o in (Orders(1, 0, 1, 1, 0, 0, 4), Orders(1, 1, 1), Orders(4, 1, 1))
     )
-    assert not ts.ARIMA([0.5], d=1).steady.fits_orders(None, Orders(2, 0, 0))
-    assert ts.SARIMA(sar=[0.5], period=2).steady.fits_orders(None, Orders(0, 0, 0, 1, 0, 0, 2))
+    assert not ts.ARIMA([0.5], d=1).process.fits_orders(None, Orders(2, 0, 0))
+    assert ts.SARIMA(sar=[0.5], period=2).process.fits_orders(None, Orders(0, 0, 0, 1, 0, 0, 2))
 
 
 @settings(max_examples=12)

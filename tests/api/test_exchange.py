@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-import sympy as sp
 from statsmodels.tsa import api as tsa
 
 import symtsa as ts
+from symtsa.api.symbolic import to_sympy
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 
@@ -17,7 +17,7 @@ def predicted(model, data, noise=None):
     system, columns = model.system, data.reshape(N, -1).T
     known = dict(zip(system.series, columns, strict=True)) | dict.fromkeys(system.noises, noise)
     return [
-        -float(sp.sympify(model._convert(equation.constant)).subs(model.t, N + 1))
+        -float(to_sympy(equation.constant, {}).subs(model.t, N + 1))
         - sum(float(c.fraction) * known[name][time] for name, time, c in equation.terms() if time)
         for equation in system.equations
     ]

@@ -8,7 +8,7 @@ import sympy as sp
 
 import symtsa as ts
 from symtsa import B
-from symtsa.api import steady_model
+from symtsa.families.steady import horizons
 
 a, b, c, phi, theta, omega, plain = sp.symbols("a b c phi theta omega k")
 k, h = sp.Symbol("k", integer=True), sp.Symbol("h", integer=True, positive=True)
@@ -46,11 +46,15 @@ def test_a_parameter_that_vanishes_has_its_own_case():
     assert ts.VAR([[[a, 1], [0, c]]]).psi(k).subs({a: 0, c: 0}).subs(k, 0) == sp.eye(2)
 
 
-@pytest.mark.parametrize("values", [(3 * half, -3 * half**2, half**3), (half, half**2, -(half**3))])
-def test_a_repeated_root_of_a_symbolic_cubic_gives_no_false_number(values):
-    psi = ts.AR([a, b, c]).psi(h)
-    assert psi.subs(dict(zip((a, b, c, h), (*values, 2), strict=True))).evalf().has(sp.nan)
-    assert np.isnan(sp.lambdify((a, b, c, h), psi, "numpy")(*map(float, values), 2))
+@pytest.mark.parametrize("values", [(3 * half, -3 * half**2, half**3), (half, half**2, -(half**3)), (half, 0, 0)])
+def test_a_symbolic_cubic_holds_at_repeated_roots(values):
+    m, lags = ts.AR([a, b, c], 1), range(1, 7)
+    at = dict(zip((a, b, c), values, strict=True))
+    for quantity in ("psi", "acf", "acvf"):
+        formula, expected = getattr(m, quantity)(h), getattr(m.subs(at), quantity)(lags)
+        assert [formula.subs(at).subs(h, n) for n in lags] == expected
+        found = sp.lambdify((a, b, c, h), formula, "numpy")(*map(float, values), np.array(lags))
+        assert np.allclose(found, np.array(expected, float))
 
 
 def test_a_product_of_parameters_may_resonate():
@@ -77,7 +81,7 @@ def test_impulse_responses_take_integer_arrays():
 
 
 def test_a_long_seasonal_forecast_is_a_few_sums(monkeypatch):
-    monkeypatch.setattr(steady_model, "_MOST_ROWS", 10)
+    monkeypatch.setattr(horizons, "_MOST_ROWS", 10)
     m = ts.SARIMA([half], [0.3], 1, sma=[0.2], D=1, period=4, intercept=1)
     formula = m.forecast(h)
     assert formula.has(sp.Sum)

@@ -36,7 +36,7 @@ def test_forecasts_follow_the_recursion(case, differences, intercept):
 @few
 @given(cases(causal=False, most=1), st.integers(1, 3))
 def test_the_error_is_uncorrelated_with_the_past(case, horizon):
-    steady = case.model(mean=5).steady
+    steady = case.model(mean=5).process
     error = Form.at("Y", horizon + 4) - steady.forecast(Form.at("Y", horizon + 4), 4)
     assert not steady.mean(error)
     assert not any(steady.covariance(error, Form.at("Y", 4 - lag)) for lag in range(6))
@@ -48,7 +48,7 @@ def test_the_error_is_uncorrelated_with_the_past(case, horizon):
     "text", ["Y_t = 1 + e_t + 2e_{t-1}", "Y_t = X_t + e_t; X_t = 0.5X_{t-1} + u_t; Var(e_t) = 1; Var(u_t) = 2"]
 )
 def test_noises_and_signals_are_projected_on_the_observed_past(text, target):
-    steady = ts.model(text).steady
+    steady = ts.model(text).process
     error = target - steady.forecast(target, 0)
     assert not steady.mean(error)
     assert not any(steady.covariance(error, Form.at("Y", -lag)) for lag in range(4))
@@ -67,14 +67,14 @@ def test_observations():
     assert m.forecast(1, {Y[1]: 2, e[1]: 2, Y[2]: 6}) == 5
     assert m.forecast_interval(1, observations={Y[t]: 2, e[t]: 0}, z=2) == (-3, 5)
     assert float(m.forecast_interval(1, observations={Y[t]: 0, e[t]: 0})[1]) == pytest.approx(2 * 1.959964)
-    with pytest.raises(ts.UndecidedError, match=r"e\[2\]"):
+    with pytest.raises(ts.UndecidedError, match="e₂ would be needed"):
         m.forecast(1, [1, 2])
 
 
 def test_the_recursion_run_forward_is_not_the_forecast_of_a_non_causal_model():
     m = ts.AR([2], 1)
     assert (m.forecast(1), m.forecast_variance(1)) == (Y[t] / 2, sp.Rational(1, 4))
-    assert m.steady.forecast_forward(Form.at("Y", 3), 1) == Form.at("Y", 1) * 4
+    assert m.process.forecast_forward(Form.at("Y", 3), 1) == Form.at("Y", 1) * 4
 
 
 def test_a_noise_with_a_mean_and_a_derived_series():

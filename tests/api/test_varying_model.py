@@ -66,7 +66,7 @@ def test_the_random_walk():
     assert m.variance(range(3)) == [0, sigma**2, 2 * sigma**2]
     assert m.corr(2, 8) == m.corr(s, t).subs({s: 2, t: 8}) == sp.Rational(1, 2)
     assert m.is_stationary == m.is_stable == sp.false
-    with pytest.raises(ts.DoesNotExistError, match=r"cov\(s, t\)"):
+    with pytest.raises(ts.DoesNotExistError, match="at given times"):
         m.acvf(1)
 
 

@@ -3,12 +3,13 @@
 import pytest
 
 from symtsa.algebra.numbers.scalar import scalar
-from symtsa.checking.check import vocabulary_of
-from symtsa.evaluation.series import recurrent_terms
+from symtsa.algebra.sequences.sequence import Sequence
+from symtsa.evaluation.series import recurrent_values
 from symtsa.families.model.conventions import Conventions
+from symtsa.language.claims.vocabulary import vocabulary_of
 from symtsa.language.models.reader import read_system
 from symtsa.notation.read.reader import read
-from symtsa.quantities.meaning import ModelEvaluator, Notes
+from symtsa.quantities.evaluator import ModelEvaluator, Notes
 from symtsa.quantities.setting import Setting
 
 STEADY = [
@@ -56,5 +57,5 @@ def test_the_terms_that_a_proof_looks_at_fix_all_the_others(model, formula):
     setting = Setting(read_system(model + r"; \sigma^2 = 1"), Conventions())
     vocabulary, evaluator = vocabulary_of(setting, ()), ModelEvaluator(setting, Notes())
     tree = vocabulary.bind(vocabulary.with_calls(read(formula)))
-    fitted = recurrent_terms(evaluator, tree, "k", {}, 2, 200)
+    fitted = Sequence.fitted(recurrent_values(evaluator, tree, "k", {}, 2, 200), 2)
     assert fitted[121] == evaluator.scalar(tree, {"k": scalar(121)})

@@ -13,11 +13,11 @@ FILES = generated(Path(__file__).parents[2] / "derivations")
 _OUTCOMES = {}
 
 
-def judged_once(system, *question):
+def judged_once(setting, *question):
     """A claim recurs at other positions, which matter only to the marks of a verdict that is wrong."""
     if question not in _OUTCOMES or getattr(_OUTCOMES[question], "status", None) == "wrong":
         try:
-            _OUTCOMES[question] = judge_tree(system, *question)
+            _OUTCOMES[question] = judge_tree(setting, *question)
         except SymtsaError as error:
             _OUTCOMES[question] = error
     if isinstance(_OUTCOMES[question], SymtsaError):

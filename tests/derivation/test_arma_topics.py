@@ -104,7 +104,6 @@ def test_integrated_model_names_what_to_ask_for():
     [
         (r"Y_t = \phi Y_{t-1} + e_t; \phi < -1", "parameters", None),
         (MA1 + r"; \theta > 1", "parameters", None),
-        ("Y_t = 2 e_t + e_{t-1}", "pi", {"pi": "regression"}),
         ("Y_t = 2 Y_{t-1} + e_t; Y_0 = 0", "forecast", None),
     ],
 )

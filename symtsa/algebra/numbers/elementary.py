@@ -173,7 +173,7 @@ def _unit_power(base: Scalar, exponent: Scalar) -> Scalar:
                 return Scalar(candidate)
     inner = lone_generator(exponent)
     if base == E and inner and inner.name == "log" and inner.arguments:
-        return inner.arguments[0]
+        return scalar(inner.arguments[0])
     return opaque("pow", base, exponent)
 
 

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from symtsa.algebra.numbers.elementary import substitute
 from symtsa.algebra.numbers.polynomial import Polynomial
 from symtsa.algebra.numbers.scalar import ZERO, Scalar, scalar, total
-from symtsa.algebra.regions.conditions import Condition, all_of, compare
+from symtsa.algebra.regions.conditions import Condition, all_of, any_of, compare
 from symtsa.algebra.regions.region import Region
 from symtsa.algebra.regions.roots import discriminant, discriminant_sign
 from symtsa.algebra.sequences.modes import Geometric, Mode, Oscillation, RootSum, decaying_modes, modes_of
@@ -117,6 +117,20 @@ class ClosedForm:
             region = self.region.restricted(negative)
             cases.append((negative, closed_form(self.source, region, self.first, self.seasonal)))
         return cases
+
+    def unsolved(self, cases: list[tuple[Condition, "ClosedForm"]]) -> Condition:
+        """Where the formula fails and none of the special `cases` is known to apply."""
+        solved = [condition for condition, _ in cases]
+        plain = (value for value in self._divisors if not value.has_radicals and not _has_roots(value))
+        return any_of(*(zero for value in plain if (zero := compare(value, "=", 0)) not in solved))
+
+    def recurrence(self, piece: Piece) -> tuple[int, int, Polynomial]:
+        """The end that a piece runs from, its direction, and the recurrence that its terms follow in that direction."""
+        ahead, *behind = _halves(self.source)
+        is_two_sided = behind and not self.symmetric and not behind[0].is_finite
+        if is_two_sided and piece.last is not None and (piece.last < 0 or ahead.is_finite):
+            return piece.last, -1, behind[0].denominator
+        return piece.first or 0, 1, ahead.denominator
 
     def _open_discriminants(self) -> Iterator[Scalar]:
         for piece in self.pieces:

@@ -1,8 +1,4 @@
-"""Twins of SymPy's classes, for formulas that `lambdify` can run on NumPy arrays of lags.
-
-A twin equals its plain class, and differs in the NumPy code that it prints. It has the same name, because SymPy
-hashes and orders expressions by that name.
-"""
+"""Formulas that `lambdify` can run on NumPy arrays of lags."""
 
 from operator import is_
 from typing import Any
@@ -10,23 +6,17 @@ from typing import Any
 import mpmath
 import sympy
 
+from symtsa.api.symbolic.twins import FunctionTwin, Twin, plain_type, stored
 
-def _differs(twin: type, other: object) -> bool:
-    """Two expressions are equal only if `!=` finds no difference between their types."""
-    return not (isinstance(other, type) and issubclass(other, twin.__bases__[-1]))
-
-
-class _Twin(type):
-    __ne__ = _differs
+_DIGITS, _WORKING_DIGITS = 20, 2000
 
 
-class _FunctionTwin(sympy.FunctionClass):  # type: ignore[misc]
-    __ne__ = _differs
-
-
-class Integer(sympy.Integer, metaclass=_Twin):  # type: ignore[misc]
+@stored("Integer")
+class ArrayInteger(sympy.Integer, metaclass=Twin):  # type: ignore[misc]
     """An integer that reaches NumPy as a float, since on integer arrays 2**k overflows and 2**(-k) raises."""
 
+    plain = sympy.Integer
+    parts = property(lambda self: (self.p,))
     __slots__ = ()
 
     def __new__(cls, value: int) -> Any:
@@ -49,6 +39,10 @@ class _Formula(sympy.Expr):  # type: ignore[misc]
     def subs(self, *arguments: Any, **options: Any) -> Any:
         return array_safe(super().subs(*arguments, **options))
 
+    @classmethod
+    def rebuilt(cls, *arguments: Any) -> Any:
+        return _node(cls, arguments)
+
     def _plain(self) -> Any:
         return _node(plain_type(self), self.args)
 
@@ -56,26 +50,35 @@ class _Formula(sympy.Expr):  # type: ignore[misc]
         names = _names(self, printer, without=self.atoms(sympy.Indexed))
         # Python's own numbers would raise where NumPy's floats only warn.
         floats = ", ".join(f"{printer._module_format('numpy.multiply')}({name}, 1.0)" for name in names)
-        return f"(lambda {', '.join(names)}: {printer._print(self._plain())})({floats})"
+        return f"(lambda {', '.join(names)}: {printer._print(_rounded(self._plain(), {}))})({floats})"
 
 
-class Add(_Formula, sympy.Add, metaclass=_Twin):  # type: ignore[misc]
+@stored("Add")
+class ArrayAdd(_Formula, sympy.Add, metaclass=Twin):  # type: ignore[misc]
+    plain = sympy.Add
     __slots__ = ()
     func = sympy.Add
 
 
-class Mul(_Formula, sympy.Mul, metaclass=_Twin):  # type: ignore[misc]
+@stored("Mul")
+class ArrayMul(_Formula, sympy.Mul, metaclass=Twin):  # type: ignore[misc]
+    plain = sympy.Mul
     __slots__ = ()
     func = sympy.Mul
 
 
-class Pow(_Formula, sympy.Pow, metaclass=_Twin):  # type: ignore[misc]
+@stored("Pow")
+class ArrayPow(_Formula, sympy.Pow, metaclass=Twin):  # type: ignore[misc]
+    plain = sympy.Pow
     __slots__ = ()
     func = sympy.Pow
 
 
-class Piecewise(_Formula, sympy.Piecewise, metaclass=_FunctionTwin):  # type: ignore[misc]
+@stored("Piecewise")
+class ArrayPiecewise(_Formula, sympy.Piecewise, metaclass=FunctionTwin):  # type: ignore[misc]
     """NumPy computes every row, so one that does not apply may divide by zero without a word."""
+
+    plain = sympy.Piecewise
 
     def _numpycode(self, printer: Any) -> str:
         return f"{printer._module_format('numpy.errstate')}(all='ignore')(lambda: {super()._numpycode(printer)})()"
@@ -102,18 +105,25 @@ class _Loop(_Formula):
         return f"{array}({array}({each}(lambda {listed}: {total}, {len(names)}, 1)({listed})).tolist())[()]"
 
 
-class Sum(_Loop, sympy.Sum, metaclass=_Twin):  # type: ignore[misc]
+@stored("Sum")
+class ArraySum(_Loop, sympy.Sum, metaclass=Twin):  # type: ignore[misc]
+    plain = sympy.Sum
     __slots__ = ()
     _operation = "numpy.add"
 
 
-class Product(_Loop, sympy.Product, metaclass=_Twin):  # type: ignore[misc]
+@stored("Product")
+class ArrayProduct(_Loop, sympy.Product, metaclass=Twin):  # type: ignore[misc]
+    plain = sympy.Product
     __slots__ = ()
     _operation = "numpy.multiply"
 
 
-class factorial(sympy.factorial, metaclass=_FunctionTwin):  # type: ignore[misc]
+@stored("factorial")
+class ArrayFactorial(sympy.factorial, metaclass=FunctionTwin):  # type: ignore[misc]
     """NumPy has no factorial, and Python's takes no array."""
+
+    plain = sympy.factorial
 
     def _numpycode(self, printer: Any) -> str:
         # An import by name could be hidden by a parameter called gamma.
@@ -121,8 +131,11 @@ class factorial(sympy.factorial, metaclass=_FunctionTwin):  # type: ignore[misc]
         return f"{printer._module_format('numpy.vectorize')}(lambda n: {value}, 'd')({printer._print(self.args[0])})"
 
 
-class ImmutableDenseMatrix(sympy.ImmutableDenseMatrix, metaclass=_Twin):  # type: ignore[misc]
+@stored("ImmutableDenseMatrix")
+class ArrayImmutableDenseMatrix(sympy.ImmutableDenseMatrix, metaclass=Twin):  # type: ignore[misc]
     """Its constant entries are spread over the lags, so the array has the shape (rows, columns, lags)."""
+
+    plain = sympy.ImmutableDenseMatrix
 
     def _numpycode(self, printer: Any) -> str:
         spread, reshape = map(printer._module_format, ("numpy.broadcast_arrays", "numpy.reshape"))
@@ -130,29 +143,27 @@ class ImmutableDenseMatrix(sympy.ImmutableDenseMatrix, metaclass=_Twin):  # type
         return f"(lambda e: {reshape}(e, {self.shape} + e[0].shape))({spread}({entries}))"
 
 
-class MutableDenseMatrix(sympy.MutableDenseMatrix):  # type: ignore[misc]
+@stored("MutableDenseMatrix")
+class ArrayMatrix(sympy.MutableDenseMatrix, metaclass=Twin):  # type: ignore[misc]
+    plain = sympy.MutableDenseMatrix
+    args = property(lambda self: (*self.shape, self.flat()))
+
     def as_immutable(self) -> Any:
         """`lambdify` prints this copy."""
-        return ImmutableDenseMatrix(self)
+        return ArrayImmutableDenseMatrix(self)
 
 
-_EVERYWHERE = {twin.__bases__[-1]: twin for twin in (Piecewise, Sum, Product, factorial)}
-_AT_THE_TOP = {twin.__bases__[-1]: twin for twin in (Add, Mul, Pow)}
-
-
-def plain_type(expression: Any) -> Any:
-    """The class of an expression, with SymPy's own in place of a twin."""
-    kind = type(expression)
-    return kind.__bases__[-1] if isinstance(kind, _Twin | _FunctionTwin) else kind
+_EVERYWHERE = {twin.plain: twin for twin in (ArrayPiecewise, ArraySum, ArrayProduct, ArrayFactorial)}
+_AT_THE_TOP = {twin.plain: twin for twin in (ArrayAdd, ArrayMul, ArrayPow)}
 
 
 def array_safe(expression: Any) -> Any:
     """An equal expression or matrix, with twins wherever plain SymPy would fail on arrays."""
     if isinstance(expression, sympy.MatrixBase):
-        return MutableDenseMatrix(expression.applyfunc(array_safe))
+        return ArrayMatrix(expression.applyfunc(array_safe))
     twins = _Twins()
     safe = twins(expression)
-    return _node(_AT_THE_TOP[type(safe)], safe.args) if twins.has_open_base and type(safe) in _AT_THE_TOP else safe
+    return _node(_AT_THE_TOP[type(safe)], safe.args) if twins.needs_floats and type(safe) in _AT_THE_TOP else safe
 
 
 class _Twins:
@@ -160,11 +171,11 @@ class _Twins:
 
     def __init__(self) -> None:
         self._seen: dict[int, Any] = {}
-        self.has_open_base = False
+        self.needs_floats = False
 
     def __call__(self, part: Any) -> Any:
         if part.is_Integer:
-            return Integer(part.p) if part.p.bit_length() > 31 else part
+            return ArrayInteger(part.p) if part.p.bit_length() > 31 else part
         if isinstance(part, sympy.CRootOf | sympy.Indexed) or not part.args:
             return part
         if id(part) not in self._seen:
@@ -174,12 +185,29 @@ class _Twins:
     def _rebuilt(self, part: Any) -> Any:
         arguments = list(map(self, part.args))
         if part.is_Pow and not part.exp.is_number:
-            arguments[0] = Integer(part.base.p) if part.base.is_Integer else arguments[0]
-            self.has_open_base = self.has_open_base or not part.base.is_number
+            arguments[0] = ArrayInteger(part.base.p) if part.base.is_Integer else arguments[0]
+        # Whole numbers overflow in a power or a product, and a sum of surds may lose every digit.
+        self.needs_floats = self.needs_floats or (
+            (part.is_Pow and not part.base.is_number)
+            or (part.is_Mul and sum(not factor.is_number for factor in part.args) > 1)
+            or (part.is_Add and part.is_number)
+        )
         kind = _EVERYWHERE.get(type(part), type(part))
-        if kind is Sum and any(bound.is_infinite for limit in part.limits for bound in limit):
+        if kind is ArraySum and any(bound.is_infinite for limit in part.limits for bound in limit):
             kind = sympy.Sum
         return part if kind is type(part) and all(map(is_, arguments, part.args)) else _node(kind, arguments)
+
+
+def _rounded(part: Any, seen: dict[int, Any]) -> Any:
+    """With each sum of numbers evaluated here, where SymPy can make up for the digits that cancel."""
+    if part.is_Add and part.is_number:
+        return part.evalf(_DIGITS, maxn=_WORKING_DIGITS)
+    if not isinstance(part, sympy.Add | sympy.Mul | sympy.Pow | sympy.Function | sympy.Tuple):
+        return part
+    if id(part) not in seen:
+        arguments = [_rounded(argument, seen) for argument in part.args]
+        seen[id(part)] = part if all(map(is_, arguments, part.args)) else _node(type(part), arguments)
+    return seen[id(part)]
 
 
 def _node(kind: Any, arguments: Any) -> Any:

@@ -13,7 +13,7 @@ from typing import Any
 import sympy
 from sympy.core.basic import ordering_of_classes
 
-from symtsa.api.symbolic.roots import NamedRoot, Part
+from symtsa.api.symbolic.roots import NamedRoot, RealFunction
 
 _CANONICAL = cmp_to_key(sympy.Basic.compare)
 
@@ -21,7 +21,8 @@ _CANONICAL = cmp_to_key(sympy.Basic.compare)
 def are_plain(bases: Iterable[Any]) -> bool:
     """Whether these are ordinary symbols or named roots, whose powers and products SymPy leaves as they are."""
     return all(
-        isinstance(base, NamedRoot | Part) or (type(base) is sympy.Symbol and base.is_commutative) for base in bases
+        isinstance(base, NamedRoot | RealFunction) or (type(base) is sympy.Symbol and base.is_commutative)
+        for base in bases
     )
 
 

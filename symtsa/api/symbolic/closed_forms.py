@@ -1,16 +1,20 @@
 """Closed forms as SymPy expressions."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import sympy
 
 from symtsa.algebra.numbers.polynomial import UNIT, Polynomial
 from symtsa.algebra.numbers.scalar import ONE, Scalar, common_denominator, gcd, variable
+from symtsa.algebra.regions.conditions import FALSE
 from symtsa.algebra.sequences.closed_form import ClosedForm, Geometric, Mode, Oscillation, Piece, RootSum
+from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.api.symbolic.arrays import array_safe
 from symtsa.api.symbolic.assembly import product_expression, sum_expression, times
+from symtsa.api.symbolic.recurrent import RecurrentTerm
 from symtsa.api.symbolic.roots import Angle, Im, Modulus, NamedRoot, PolynomialRoot, Re, SimpleRoot
 from symtsa.api.symbolic.scalars import Converter, Symbols, condition_to_sympy, power
 
@@ -24,20 +28,50 @@ def closed_form_to_sympy(form: ClosedForm, index: Any, symbols: Symbols) -> Any:
     """The formula at `index`, right for every integer that the assumptions of `index` allow.
 
     Where the parameters can make two roots meet, or turn a real pair complex, those cases come first in a Piecewise.
+    Roots of degree three or more that depend on parameters give way to a matrix power.
     """
-    return array_safe(_with_cases(form, index, symbols, _CASE_DEPTH))
+    return array_safe(closed_form_expression(form, index, symbols))
 
 
-def _with_cases(form: ClosedForm, index: Any, symbols: Symbols, depth: int) -> Any:
+def closed_form_expression(form: ClosedForm, index: Any, symbols: Symbols, depth: int = _CASE_DEPTH) -> Any:
+    """The same as a part of a larger formula, which is made safe for arrays as a whole."""
+    at = sympy.Abs(index) if form.symmetric else index
+    is_rational = isinstance(form.source, Sequence) or not any(split.whole for split in form.source.splits)
+    if is_rational and any(map(_has_open_roots, form.pieces)):
+        return _by_range(form, at, partial(_by_recurrence, form, at, symbols))
+    special = form.special_cases(vanishing=True) if depth else []
     cases = [
-        (_with_cases(special, index, symbols, depth - 1), condition_to_sympy(condition, symbols))
-        for condition, special in (form.special_cases(vanishing=True) if depth else [])
+        (closed_form_expression(other, index, symbols, depth - 1), condition_to_sympy(condition, symbols))
+        for condition, other in special
     ]
-    generic = _by_range(form, sympy.Abs(index) if form.symmetric else index, symbols)
+    if is_rational and depth == _CASE_DEPTH and (unsolved := form.unsolved(special)) != FALSE:
+        cases.append(
+            (_by_range(form, at, partial(_by_recurrence, form, at, symbols)), condition_to_sympy(unsolved, symbols))
+        )
+    generic = _by_range(form, at, lambda piece: _piece(piece, at, symbols))
     return sympy.Piecewise(*cases, (generic, True)) if cases else generic
 
 
-def _by_range(form: ClosedForm, index: Any, symbols: Symbols) -> Any:
+def _has_open_roots(piece: Piece) -> bool:
+    modes = (*piece.term.modes, *(mode for season in piece.term.seasons for mode in season.modes))
+    return any(isinstance(mode, RootSum) and mode.factor.variables for mode in modes)
+
+
+def _by_recurrence(form: ClosedForm, index: Any, symbols: Symbols, piece: Piece) -> Any:
+    start, step, denominator = form.recurrence(piece)
+    convert = Converter(symbols)
+    if piece.last is not None and piece.first is not None and not piece.term.seasons and _is_constant(piece):
+        return convert(form.source[start])
+    weights = [convert(-c / denominator[0]) for c in denominator.coefficients[1:]]
+    first = (convert(form.source[start + step * n]) for n in range(len(weights)))
+    return RecurrentTerm(step * (index - start), *weights, *first)
+
+
+def _is_constant(piece: Piece) -> bool:
+    return all(isinstance(m, Geometric) and m.base == ONE and not m.coefficient.degree for m in piece.term.modes)
+
+
+def _by_range(form: ClosedForm, index: Any, formula: Callable[[Piece], Any]) -> Any:
     lowest = 0 if form.symmetric else form.first
     rows, covered = [], True
     reached = lowest
@@ -58,7 +92,7 @@ def _by_range(form: ClosedForm, index: Any, symbols: Symbols) -> Any:
         else:
             above = from_start or covered or sympy.Ge(index, piece.first)
             condition = sympy.And(above, to_end or sympy.Le(index, piece.last))
-        rows.append((_piece(piece, index, symbols), condition))
+        rows.append((formula(piece), condition))
         reached = None if piece.last is None else piece.last + 1
     return _cases(rows)
 

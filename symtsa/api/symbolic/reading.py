@@ -14,8 +14,8 @@ from symtsa import limits
 from symtsa.algebra.numbers import balls, elementary
 from symtsa.algebra.numbers.scalar import ONE, Scalar, scalar, total, variable
 from symtsa.algebra.regions.conditions import FALSE, TRUE, Condition, all_of, any_of, compare, negation
-from symtsa.api.symbolic.arrays import plain_type
-from symtsa.api.symbolic.roots import Angle, Im, Modulus, PolynomialRoot, Re, SimpleRoot
+from symtsa.api.symbolic.roots import PolynomialRoot, SimpleRoot
+from symtsa.api.symbolic.twins import plain_type
 from symtsa.errors import InputError
 
 _CONSTANTS = {
@@ -55,13 +55,9 @@ _FUNCTIONS: Mapping[type, Callable[..., Scalar]] = {
     PolynomialRoot: elementary.named_root,
     SimpleRoot: elementary.named_root,
     sympy.Abs: elementary.absolute,
-    Modulus: elementary.absolute,
     sympy.re: elementary.real_part,
-    Re: elementary.real_part,
     sympy.im: elementary.imaginary_part,
-    Im: elementary.imaginary_part,
     sympy.arg: elementary.argument,
-    Angle: elementary.argument,
 }
 
 

@@ -12,8 +12,10 @@ import sympy
 from symtsa.algebra.numbers import balls
 from symtsa.algebra.numbers.elementary import I
 from symtsa.algebra.numbers.scalar import Scalar, scalar
+from symtsa.api.symbolic.twins import FunctionTwin, Twin, stored
 
 _GUARD_BITS = 64
+_MATCHED_DIGITS = 30
 
 
 def _float(enclosure: Any, precision: int) -> Any:
@@ -61,11 +63,19 @@ def _primitive(coefficients: tuple[Scalar, ...]) -> Any:
     return sympy.PurePoly(descending, sympy.Symbol("x")).monic().clear_denoms(convert=True)[1]
 
 
-class NamedRoot(sympy.CRootOf):  # type: ignore[misc]
+@lru_cache(maxsize=256)
+def _coefficients(poly: Any) -> tuple[Scalar, ...]:
+    return tuple(scalar(int(c)) for c in reversed(poly.all_coeffs()))
+
+
+@stored("NamedRoot")
+class NamedRoot(sympy.CRootOf, metaclass=Twin):  # type: ignore[misc]
     """A root of an irreducible rational polynomial. Unlike `CRootOf`, it needs no slow isolation and can be lambdified.
 
     The real roots come first, ascending, and then the complex pairs by real part.
     """
+
+    plain = sympy.CRootOf
 
     __slots__ = ("_expression",)
     # Unless it is told, SymPy works this out from numerical values and tables of angles.
@@ -73,6 +83,13 @@ class NamedRoot(sympy.CRootOf):  # type: ignore[misc]
 
     def __new__(cls, polynomial: Any, index: Any) -> Any:
         return cls._new(sympy.PurePoly(polynomial), int(index))
+
+    @classmethod
+    def _new(cls, poly: Any, index: int) -> Any:
+        real = sum(root.imag.is_zero() for root in balls.roots(_coefficients(poly)))
+        made = sympy.Expr.__new__(NamedRoot if index < real or poly.degree() - real <= 2 else RootByRealPart)
+        made.poly, made.index = poly, index
+        return made
 
     @classmethod
     def of(cls, place: int, coefficients: tuple[Scalar, ...]) -> Any:
@@ -87,7 +104,7 @@ class NamedRoot(sympy.CRootOf):  # type: ignore[misc]
         return self._expression
 
     def _ball(self, precision: int = balls.PRECISIONS[0]) -> Any:
-        coefficients = tuple(scalar(int(c)) for c in reversed(self.poly.all_coeffs()))
+        coefficients = _coefficients(self.poly)
         precision = max(1 << precision.bit_length(), balls.PRECISIONS[0])
         return balls.roots(coefficients, precision)[_sympy_order(coefficients)[self.index]]
 
@@ -116,6 +133,20 @@ class NamedRoot(sympy.CRootOf):  # type: ignore[misc]
     _numpycode = _pythoncode
 
 
+class RootByRealPart(NamedRoot):
+    """A complex root among several pairs, which `CRootOf` numbers in the order that its search happens to find them."""
+
+    __slots__ = ()
+    plain = None
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"RootByRealPart({printer._print(self.expr)}, {self.index})"
+
+    def _sympyrepr(self, printer: Any) -> str:
+        every, value = (sympy.CRootOf(self.poly, n) for n in range(self.poly.degree())), self.evalf(_MATCHED_DIGITS)
+        return str(printer._print(min(every, key=lambda root: abs(root.eval_approx(_MATCHED_DIGITS) - value))))
+
+
 def _root_ball(index: Any, coefficients: list[tuple[Fraction, Fraction]], precision: int, simple: bool) -> Any:
     found = balls.roots(tuple(real + I * imaginary for real, imaginary in coefficients), precision)
     if int(index) >= len(found) or (simple and sum(map(found[int(index)].overlaps, found)) > 1):
@@ -129,6 +160,7 @@ def _floating_root(index: Any, *coefficients: Any, simple: bool = False) -> comp
     return cmath.nan if root is None else _complex(root)
 
 
+@stored("PolynomialRoot")
 class PolynomialRoot(sympy.Function):  # type: ignore[misc]
     """PolynomialRoot(n, c_0, c_1, …) is root n of c_0 + c_1 z + …, counted from 0 by rising modulus."""
 
@@ -155,6 +187,7 @@ class PolynomialRoot(sympy.Function):  # type: ignore[misc]
         return rf"\operatorname{{root}}_{{{self.args[0] + 1}}}\left({polynomial}\right){power}"
 
 
+@stored("SimpleRoot")
 class SimpleRoot(PolynomialRoot):
     """The same root where it is simple, and nan where it is repeated.
 
@@ -164,12 +197,12 @@ class SimpleRoot(PolynomialRoot):
     _imp_ = staticmethod(_elementwise(partial(_floating_root, simple=True)))
 
 
-class Part(sympy.Function):  # type: ignore[misc]
+class RealFunction(sympy.Function, metaclass=FunctionTwin):  # type: ignore[misc]
     """A real part of a formula in named roots. SymPy's own functions would multiply the formula out, for minutes."""
 
     nargs = 1
     is_real = True
-    plain: Any
+    plain: Any = None
 
     @classmethod
     def eval(cls, argument: Any) -> Any:
@@ -179,12 +212,12 @@ class Part(sympy.Function):  # type: ignore[misc]
         inner = self.args[0].evalf(mpmath.libmp.prec_to_dps(prec + _GUARD_BITS))
         return None if inner.free_symbols else self.plain(inner.expand())._eval_evalf(prec)
 
-    def _latex(self, printer: Any, exp: str | None = None) -> str:
-        plain = self.plain(self.args[0], evaluate=False)
-        return str(printer._print(plain) if exp is None else rf"\left({printer._print(plain)}\right)^{{{exp}}}")
+    def _sympyrepr(self, printer: Any) -> str:
+        return f"{self.plain.__name__}({printer._print(self.args[0])}, evaluate=False)"
 
 
-class Re(Part):
+@stored("Re")
+class Re(RealFunction):
     plain = sympy.re
     _imp_ = staticmethod(lambda z: z.real)
 
@@ -192,7 +225,8 @@ class Re(Part):
         return Re(self.args[0].diff(symbol))
 
 
-class Im(Part):
+@stored("Im")
+class Im(RealFunction):
     plain = sympy.im
     _imp_ = staticmethod(lambda z: z.imag)
 
@@ -200,7 +234,8 @@ class Im(Part):
         return Im(self.args[0].diff(symbol))
 
 
-class Modulus(Part):
+@stored("Modulus")
+class Modulus(RealFunction):
     plain = sympy.Abs
     is_nonnegative = True
     _imp_ = staticmethod(abs)
@@ -209,7 +244,8 @@ class Modulus(Part):
         return self * Re(self.args[0].diff(symbol) / self.args[0])
 
 
-class Angle(Part):
+@stored("Angle")
+class Angle(RealFunction):
     plain = sympy.arg
     _imp_ = staticmethod(_elementwise(cmath.phase))
 

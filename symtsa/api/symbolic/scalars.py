@@ -10,7 +10,7 @@ from symtsa.algebra.numbers.polynomial import Polynomial
 from symtsa.algebra.numbers.scalar import Scalar
 from symtsa.algebra.regions.conditions import Condition
 from symtsa.algebra.regions.shape import Comparison, Junction, comparisons, factored, is_readable, polynomial_factors
-from symtsa.api.symbolic.arrays import Integer as ArrayInteger
+from symtsa.api.symbolic.arrays import ArrayInteger
 from symtsa.api.symbolic.assembly import are_plain, polynomial_expression, product_expression
 from symtsa.api.symbolic.roots import Angle, Im, Modulus, NamedRoot, PolynomialRoot, Re
 

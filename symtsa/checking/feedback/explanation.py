@@ -1,28 +1,29 @@
 """Findings, put into the words of a verdict."""
 
-import shlex
 from contextlib import suppress
 from dataclasses import replace
 
 from symtsa import limits
 from symtsa.algebra.regions.conditions import TRUE, Condition, all_of, signs_in
 from symtsa.algebra.sequences.form import Form
-from symtsa.checking.feedback.answers import readable, right_answer, time_origin
+from symtsa.checking.feedback.answers import right_answer, time_origin
 from symtsa.checking.feedback.slips import HINTS, name_slip
 from symtsa.checking.proof.difference import at_point
 from symtsa.checking.proof.findings import Finding, weakest
-from symtsa.checking.verdict import Counterexample, Link, Status, Verdict
+from symtsa.checking.verdict import Counterexample, Link, Referral, Status, Verdict
 from symtsa.errors import LimitError, SymtsaError
 from symtsa.evaluation.values import Value
 from symtsa.families.model.system import System
 from symtsa.notation.names import symbol_node
-from symtsa.notation.tree import Logic, Node
+from symtsa.notation.tree import Add, Logic, Node
 from symtsa.notation.write import layout
 from symtsa.notation.write.latex import latex
 from symtsa.notation.write.unicode import unicode
-from symtsa.quantities.meaning import Notes
-from symtsa.quantities.query import TOPICS, quantities_in
+from symtsa.quantities.evaluator import Notes
+from symtsa.quantities.query import queries_in
 from symtsa.quantities.setting import Setting
+from symtsa.quantities.weights.pi import PI_TOPIC
+from symtsa.quantities.writing import readable
 
 _EXPLAINING = limits.WORK // 20
 """The work spent on finding the right answer, and again on the slip. The verdict stands without them."""
@@ -35,25 +36,21 @@ def status_of(findings: list[Finding]) -> Status:
     return "wrong" if "wrong" in statuses else "undecided" if "undecided" in statuses else "correct"
 
 
-def verdict(
-    claim: str, tree: Node, findings: list[Finding], setting: Setting, notes: Notes, model: str | None
-) -> Verdict:
-    """`model` is the text for the command that shows the working."""
+def verdict(tree: Node, findings: list[Finding], setting: Setting, notes: Notes) -> Verdict:
     status = status_of(findings)
     examples = [_counterexample(f, tree, setting.system) if f.status == "wrong" else None for f in findings]
     links = tuple(_link(finding, example, tree) for finding, example in zip(findings, examples, strict=True))
-    base = Verdict(status, claim, _reading(tree, findings, setting, notes), links=links)
+    base = Verdict(status, "", _reading(tree, findings, setting, notes), links=links)
     if status == "correct":
         return replace(base, method=weakest([finding.method for finding in findings]))
     first = next(finding for finding in findings if finding.status == status)
     if status == "undecided":
         return replace(base, reason=first.reason)
-    slip, expected, topic = first.slip, None, _topic(first, setting.system)
+    slip, expected, (topics, series) = first.slip, None, _derivations(first, setting)
     with suppress(LimitError), limits.budget(_EXPLAINING):
         expected = right_answer(first, setting.system)
     with limits.budget(_EXPLAINING):
         slip = slip or name_slip(first)
-    source = model or "; ".join(map(latex, setting.system.statements))
     return replace(
         base,
         reason=first.reason,
@@ -62,8 +59,8 @@ def verdict(
         expected_text=_short(unicode(expected)) if expected else None,
         slip=slip,
         hint=slip and HINTS[slip],
-        topic=topic,
-        working=topic and f"symtsa derive {shlex.quote(source)} {topic}",
+        topic=next(iter(topics), None),
+        referral=Referral(topics, series),
     )
 
 
@@ -77,28 +74,36 @@ def _short(text: str) -> str:
     return text if len(text) <= _LONGEST_TEXT else f"{text[: _LONGEST_TEXT // 2]} … {text[-40:]}"
 
 
-def _reading(tree: Node, findings: list[Finding], setting: Setting, notes: Notes) -> str:
-    def said(condition: Condition) -> str:
-        node = layout.condition(condition, setting.system.letters.style)
-        return ", ".join(map(unicode, node.parts if isinstance(node, Logic) and node.connective == "and" else [node]))
+def _said(condition: Condition, system: System) -> str:
+    node = layout.condition(condition, system.letters.style)
+    return ", ".join(map(unicode, node.parts if isinstance(node, Logic) and node.connective == "and" else [node]))
 
+
+def _reading(tree: Node, findings: list[Finding], setting: Setting, notes: Notes) -> str:
     parts = [unicode(tree)]
     unranged = (finding.natural for finding in findings if finding.question and not finding.question.ranges)
     if (natural := all_of(*unranged)) != TRUE:
-        parts.append(f"for {said(natural)}")
+        parts.append(f"for {_said(natural, setting.system)}")
     parts += [finding.reason for finding in findings if finding.status == "correct" and finding.reason]
     used = next((f.question.setting for f in findings if f.question), setting if notes.invertible else None)
+    return "; ".join([*parts, *relied_on(setting, used, notes)])
+
+
+def relied_on(setting: Setting, used: Setting | None, notes: Notes) -> list[str]:
+    """The assumptions and conventions behind a result. `used` is the setting whose solution it needed, if any."""
+    parts = []
     with suppress(SymtsaError):
         causal = used.process.assumed if used else TRUE
         assumed = used.steady.invertible_assumed if used and notes.invertible else causal
         if kinds := ["causality"] * (causal != TRUE) + ["invertibility"] * (assumed != causal):
             is_short = not notes.orders and sum(sign.value.size for sign in signs_in(assumed)) <= _LONGEST_CONDITION
-            parts.append(f"assuming {' and '.join(kinds)}" + (f" ({said(assumed)})" if is_short else ""))
+            parts.append(
+                f"assuming {' and '.join(kinds)}" + (f" ({_said(assumed, setting.system)})" if is_short else "")
+            )
     if notes.orders:
         parts.append(f"tried at {notes.orders}")
     keys = sorted(notes.conventions | ({"ma"} if setting.system.named else set()))
-    parts += [f"with the convention {key} = {setting.conventions.get(key)}" for key in keys]
-    return "; ".join(parts)
+    return parts + [f"with the convention {key} = {setting.conventions.get(key)}" for key in keys]
 
 
 def _counterexample(finding: Finding, tree: Node, system: System) -> Counterexample:
@@ -123,17 +128,13 @@ def _counterexample(finding: Finding, tree: Node, system: System) -> Counterexam
     return Counterexample(link, dict(failure.point.indices), values, shown(failure.truth), shown(failure.claimed))
 
 
-def _topic(finding: Finding, system: System) -> str | None:
-    if finding.topic or finding.question is None:
-        return finding.topic
-    found = quantities_in(finding.question.left) + quantities_in(finding.question.right)
-    first = next((q for q in found if q.kind in TOPICS), None)
-    if first is None:
-        return None
-    if first.detail in ("generating", "autocovariance"):
-        return "generating-function"
-    if not system.noises:
-        return "terms" if system.rule else "closed-form" if first.kind == "series" else "roots"
-    return (
-        first.detail if first.detail in ("psi", "pi") else "pi" if first.name in system.noises else TOPICS[first.kind]
-    )
+def _derivations(finding: Finding, setting: Setting) -> tuple[tuple[str, ...], str]:
+    """The topics that may work out what a finding is about, and the series that it is of."""
+    question, system = finding.question, setting.system
+    found = [finding.asked] if finding.asked else queries_in(Add((question.left, question.right))) if question else []
+    asked = next((each for each in found if each.quantity.topics), None)
+    if asked is None or any(each.having("known") for outer in found for each in queries_in(outer)):
+        return (), ""
+    topics = (PI_TOPIC,) if asked.name in system.noises else asked.quantity.topics
+    names = (each.name for each in queries_in(asked) if each.name in system.series)
+    return tuple(topic.name for topic in topics if topic.recipes_for(setting.family)), next(names, "")

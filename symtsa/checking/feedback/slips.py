@@ -13,10 +13,12 @@ from symtsa.checking.feedback.neighbours import neighbours
 from symtsa.checking.proof.findings import Finding, Question
 from symtsa.checking.proof.links import judge_link, nearly_holds
 from symtsa.errors import LimitError, SymtsaError
+from symtsa.evaluation.formula import Exact
 from symtsa.notation import build
 from symtsa.notation.tree import Add, Big, Div, Mul, Name, Neg, Node, Number, Power, Transpose, children, map_children
-from symtsa.quantities.meaning import Notes
-from symtsa.quantities.query import FIRST_INDEX, Kind, Query, known_value, quantities_in, quantity
+from symtsa.quantities.evaluator import Notes
+from symtsa.quantities.query import Query, queries_in
+from symtsa.quantities.registry import quantities, query
 
 HINTS = {
     "wrong-range": "the formula is right, but not on all of this range",
@@ -46,14 +48,6 @@ HINTS = {
 """The stable code of each slip, with its wording."""
 
 _Neighbours = Iterator[tuple[str, Question]]
-_MISTAKEN: dict[Kind, dict[Kind, str]] = {
-    "acf": {"acvf": "gamma-for-rho", "psi": "psi-for-rho"},
-    "acvf": {"acf": "rho-for-gamma"},
-    "Corr": {"Cov": "gamma-for-rho"},
-    "Cov": {"Corr": "rho-for-gamma"},
-    "correlation": {"Gamma": "gamma-for-rho"},
-    "pacf": {"acf": "acf-for-pacf"},
-}
 _ZERO_SLIPS = ("wrong-range", "causal-formula", "acf-for-pacf")
 """Zero answers a great many questions by chance, so it is put down only to these."""
 _MOST_EDITS = 16
@@ -91,7 +85,7 @@ def _candidates(question: Question, finding: Finding) -> _Neighbours:
 
 
 def _models(slips: tuple[str, ...], question: Question, _: Finding) -> _Neighbours:
-    for slip in slips if quantities_in(question.left) else ():
+    for slip in slips if queries_in(question.left) else ():
         for other in (other for other in neighbours(question.setting.process) if other.slip == slip):
             setting = replace(question.setting, system=other.system, restored=other.restored)
             yield slip, replace(question, setting=setting)
@@ -117,15 +111,15 @@ def _quantities(question: Question, _: Finding) -> _Neighbours:
     left, system = question.left, question.setting.system
     if not isinstance(left, Query):
         return
-    for kind, code in _MISTAKEN.get(left.kind, {}).items():
-        yield code, _left(question, replace(left, kind=kind))
+    for kind, code in left.quantity.mistaken_for.items():
+        yield code, _left(question, replace(left, quantity=quantities()[kind]))
     if left.kind == "E" and len(system.equations) == 1 and (intercept := -system.equations[0].constant):
-        yield "intercept-for-mean", _left(question, known_value(intercept))
+        yield "intercept-for-mean", _left(question, Exact(intercept))
     if len(system.own_series) > 1:
         yield "transposed", _left(question, Transpose(left))
     elif left.kind in ("acf", "pacf", "acvf") and isinstance(left.arguments[0], Number):
         for side in ("ar", "ma"):
-            coefficient = quantity("coefficient", left.name, *left.arguments, detail=side)
+            coefficient = query("coefficient", left.name, *left.arguments, detail=side)
             yield "coefficient-for-moment", _left(question, coefficient)
 
 
@@ -134,14 +128,13 @@ def _negation(question: Question, _: Finding) -> _Neighbours:
 
 
 def _noise(question: Question, _: Finding) -> _Neighbours:
-    system = question.setting.system
-    if len(system.noises) == 1 and (variance := system.covariance[0, 0]) != 1 and _is_second_moment(question.left):
+    system, scales = (
+        question.setting.system,
+        isinstance(question.left, Query) and question.left.quantity.scales_with_noise,
+    )
+    if len(system.noises) == 1 and (variance := system.covariance[0, 0]) != 1 and scales:
         for factor in (1 / system.region.simplify(elementary.sqrt(variance)), variance):
-            yield "sigma-for-variance", _left(question, Mul((known_value(factor), question.left)))
-
-
-def _is_second_moment(node: Node) -> bool:
-    return isinstance(node, Query) and node.kind in ("acvf", "Cov", "mse", "spectrum", "mean_variance")
+            yield "sigma-for-variance", _left(question, Mul((Exact(factor), question.left)))
 
 
 def _shifts(question: Question, _: Finding) -> _Neighbours:
@@ -149,10 +142,10 @@ def _shifts(question: Question, _: Finding) -> _Neighbours:
     if isinstance(left, Query) and left.kind == "forecast" and isinstance(target := left.arguments[0], Query):
         for step in (1, -1):
             yield "off-by-one", _left(question, replace(left, arguments=(_shifted(target, step), left.arguments[1])))
-    elif isinstance(left, Query) and left.kind == "function" and left.detail == "generating":
+    elif isinstance(left, Query) and left.kind == "generating":
         for step in (1, -1):
             yield "off-by-one", _left(question, Mul((build.power(left.arguments[0], step), left)))
-    elif isinstance(left, Query) and (left.kind in FIRST_INDEX or left.kind == "series"):
+    elif isinstance(left, Query) and (left.quantity.first is not None or left.kind == "series"):
         yield from (("off-by-one", _left(question, _shifted(left, step))) for step in (1, -1))
 
     def bounds(node: Node) -> Iterator[Node]:
@@ -176,23 +169,23 @@ def _scales(question: Question, finding: Finding) -> _Neighbours:
     if (ratio := truth / claimed).is_rational and ratio.rational > 0:
         places = round(log10(ratio.fraction.numerator) - log10(ratio.fraction.denominator))
         if places:
-            yield "decimal-point", _left(question, Div(question.left, known_value(scalar(10) ** places)))
+            yield "decimal-point", _left(question, Div(question.left, Exact(scalar(10) ** places)))
     factors = [2 * elementary.PI, *(system.covariance[n, n] for n in range(len(system.noises)))]
     if not ratio.is_number:
         is_simple = ratio.size <= 3 and (ratio.is_polynomial or ratio.numerator.is_rational)
         factors += [ratio] if is_simple and ratio.variables <= set(system.parameters) else []
     for factor in factors:
-        yield "missing-factor", _left(question, Div(question.left, known_value(factor)))
+        yield "missing-factor", _left(question, Div(question.left, Exact(factor)))
 
 
 def _squares(question: Question, _: Finding) -> _Neighbours:
     """A variance as the plain sum of its weights, or one coefficient of the formula left unsquared."""
     left, setting = question.left, question.setting
     if isinstance(left, Query) and setting.is_steady and len(setting.system.noises) == 1 and left.name:
-        variance, index = known_value(setting.system.covariance[0, 0]), Name("#j")
+        variance, index = Exact(setting.system.covariance[0, 0]), Name("#j")
         last = build.add(left.arguments[0], -1) if left.kind == "mse" else build.INFINITY
         if left.kind == "mse" or (left.kind == "acvf" and left.arguments[0] == build.ZERO):
-            weights = build.total(index, 0, last, quantity("psi", left.name, index))
+            weights = build.total(index, 0, last, query("psi", left.name, index))
             yield "not-squared", _left(question, Mul((variance, weights)))
 
     def squared(node: Node) -> Iterator[Node]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import chain
 
 from symtsa.algebra.numbers import balls, elementary
 from symtsa.algebra.numbers.scalar import Scalar, generated, total, variable
@@ -13,7 +12,7 @@ from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.errors import InputError, UndecidedError
 from symtsa.evaluation import values
 from symtsa.evaluation.values import Grid, Quadratic, Value
-from symtsa.quantities.meaning import ModelEvaluator
+from symtsa.quantities.evaluator import ModelEvaluator
 
 
 def residuals(evaluator: ModelEvaluator, first: Value, second: Value) -> list[Scalar]:
@@ -116,15 +115,3 @@ _BENDS: dict[str, Callable[..., list[Scalar]]] = {
 
 def at_point(value: Value, point: dict[str, Scalar]) -> Value:
     return values.map_scalars(value, lambda x: elementary.substitute(x, point))
-
-
-def scalars_in(value: Value) -> Iterator[Scalar]:
-    if isinstance(value, Grid):
-        yield from chain.from_iterable(map(scalars_in, value.entries))
-    elif isinstance(value, Form):
-        yield value.constant
-        yield from chain.from_iterable(map(scalars_in, value.filters.values()))
-    elif isinstance(value, Sequence):
-        yield from value.numerator
-    elif isinstance(value, Scalar):
-        yield value

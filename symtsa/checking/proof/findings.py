@@ -8,7 +8,9 @@ from symtsa.algebra.regions.conditions import TRUE, Condition
 from symtsa.checking.proof.plan import Point
 from symtsa.checking.verdict import Method, Status
 from symtsa.evaluation.values import Value
-from symtsa.notation.tree import Comparison, Node, Relation
+from symtsa.notation.tree import Add, Comparison, Node, Relation
+from symtsa.quantities.indices import uses_observations
+from symtsa.quantities.query import Query
 from symtsa.quantities.setting import Setting
 
 
@@ -25,6 +27,10 @@ class Question:
     """For an `otherwise`, the ranges of the rows that it leaves out."""
     chain: tuple[Node, ...] = ()
     """The other members of the chain, which share in fixing its natural range."""
+
+    @property
+    def uses_observations(self) -> bool:
+        return uses_observations(self.setting.system, Add((self.left, self.right)))
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,8 @@ class Finding:
     slip: str | None = None
     arithmetic: bool = False
     """Whether the member before was right, so that the slip is in working that out and not in the method."""
-    topic: str | None = None
+    asked: Query | None = None
+    """What the finding is about, where its question does not say."""
 
 
 PROVED = Finding("correct", "proved")

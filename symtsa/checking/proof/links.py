@@ -9,35 +9,24 @@ from symtsa import limits
 from symtsa.algebra.numbers import balls
 from symtsa.algebra.numbers.scalar import ONE, ZERO, Scalar, scalar
 from symtsa.algebra.regions.conditions import SIGNS, all_of, compare, negation
-from symtsa.algebra.sequences.form import Form
 from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.checking.proof import decimals
 from symtsa.checking.proof.difference import Witness, residuals, witness
 from symtsa.checking.proof.findings import PROVED, Failure, Finding, Question, undecided, weakest
 from symtsa.checking.proof.plan import Plan, Point, plan
-from symtsa.checking.proof.ranges import (
-    IndexSet,
-    Natural,
-    free_letters,
-    freed_indices,
-    index_letters,
-    natural_range,
-    pieces_of,
-    real_letters,
-    within_natural,
-)
+from symtsa.checking.proof.ranges import IndexSet, freed_indices, pieces_of, within_natural
 from symtsa.checking.verdict import Method
 from symtsa.errors import DoesNotExistError, InputError, LimitError, UndecidedError, WorkLimitError
 from symtsa.evaluation import values
 from symtsa.evaluation.values import Grid, Value
 from symtsa.families.model.assembly import substituted
+from symtsa.families.recurrences.deterministic import Deterministic
 from symtsa.families.recurrences.iterated import Iterated
-from symtsa.families.recurrences.recurrent import Recurrent
 from symtsa.notation import build
-from symtsa.notation.tree import Add, Name, Node, Number, PlusMinus, children, walk
-from symtsa.notation.write.unicode import unicode
-from symtsa.quantities.meaning import ModelEvaluator, Notes
-from symtsa.quantities.query import Query, quantities_in
+from symtsa.notation.tree import Add, Name, Node, Number, PlusMinus, walk
+from symtsa.quantities.evaluator import ModelEvaluator, Notes
+from symtsa.quantities.indices import Natural, free_letters, index_letters, natural_range, real_letters, shifts_with
+from symtsa.quantities.query import Query, queries_in
 
 _SIGN_POINTS = 16
 """How far an inequality is searched for a counterexample."""
@@ -73,12 +62,13 @@ def judge_link(question: Question, notes: Notes) -> Finding:
 
 
 def _judged(question: Question, notes: Notes) -> Finding:
-    observing = _uses_observations(question)
+    observing = question.uses_observations
     found = _Trial(question, notes, observing).finding()
     if observing and found.status == "undecided":
         as_identity = _Trial(question, notes, False).finding()
         found = as_identity if as_identity.status == "correct" else found
-    doubts = (q.doubt for side in (question.left, question.right) for q in quantities_in(side) if q.doubt)
+    queries = queries_in(Add((question.left, question.right)))
+    doubts = filter(None, (each.doubt_in(question.setting.process) for each in queries))
     if found.status == "wrong" and (doubt := next(doubts, None)):
         found = undecided(f"it fails as it was read, but {doubt}")
     return replace(found, question=question)
@@ -86,7 +76,7 @@ def _judged(question: Question, notes: Notes) -> Finding:
 
 def nearly_holds(question: Question, failure: Failure) -> bool:
     """A quick test in floating point, at the place of another link's failure. False means that `question` fails too."""
-    evaluator = _Trial(question, Notes(), _uses_observations(question)).evaluator
+    evaluator = _Trial(question, Notes(), question.uses_observations).evaluator
     sides = (question.left, question.right)
     left, right = (values.as_grid(evaluator.value(side, failure.point.bindings)).entries for side in sides)
     places = [n.places for n in walk(question.right) if isinstance(n, Number) and n.places is not None]
@@ -97,39 +87,6 @@ def nearly_holds(question: Question, failure: Failure) -> bool:
             if abs(x - y) > slack + abs(y) * (2 * decimals.MOST_FREEDOM if places else 1e-9):
                 return False
     return True
-
-
-def _outside_moments(node: Node) -> Iterator[Query]:
-    if isinstance(node, Query):
-        yield node
-    else:
-        for child in children(node):
-            yield from _outside_moments(child)
-
-
-def _shifts_with(node: Node, time: str) -> bool:
-    """Whether `time` only moves all the series together, so that one time stands for all in a steady model."""
-    if isinstance(node, Query) and node.kind in ("series", "forecast", "sample_mean"):
-        *inner, place = node.arguments
-        return _opens_with(place, Name(time)) and all(_shifts_with(part, time) for part in inner)
-    return node != Name(time) and all(_shifts_with(child, time) for child in children(node))
-
-
-def _opens_with(place: Node, time: Name) -> bool:
-    if not isinstance(place, Add):
-        return place == time
-    return _opens_with(place.terms[0], time) and not any(time in walk(term) for term in place.terms[1:])
-
-
-def _uses_observations(question: Question) -> bool:
-    system, sides = question.setting.system, Add((question.left, question.right))
-    if (
-        not system.given
-        or not system.noises
-        or not any(q.kind in ("series", "forecast") for q in _outside_moments(sides))
-    ):
-        return False
-    return system.origin == system.letters.time or system.letters.time not in index_letters(sides)
 
 
 @dataclass
@@ -154,7 +111,7 @@ class _Trial:
         has_trend = any(system.letters.time in equation.constant.variables for equation in system.equations)
         if not (self.observing and system.origin):
             whole = Add((self.whole, *self.question.ranges))
-            timeless = self.question.setting.is_steady and not has_trend and _shifts_with(whole, system.letters.time)
+            timeless = self.question.setting.is_steady and not has_trend and shifts_with(whole, system.letters.time)
             return {system.letters.time: ZERO} if timeless else {}
         if has_trend:
             raise UndecidedError("the model has a trend, so its observations need dates: write Y_{100} = …")
@@ -268,14 +225,11 @@ class _Trial:
         if unlike and any(residuals(self.evaluator, truth, claimed)):
             raise UndecidedError(f"one side is {values.kind(truth)}, and the other is {values.kind(claimed)}")
         is_operator = isinstance(truth, Sequence) or isinstance(claimed, Sequence)
-        if (
-            is_operator
-            and any(q.kind == "series" for q in quantities_in(self.whole))
-            and not self.evaluator.system.noises
-        ):
+        if is_operator and any(q.kind == "series" for q in queries_in(self.whole)) and not self.evaluator.system.noises:
             raise UndecidedError("an operator acts on a term at a fixed index: write the terms out")
         if self.observing:
-            self.require_determined(truth, claimed)
+            shapes = {side.shape for side in (truth, claimed) if isinstance(side, Grid)}
+            self.evaluator.require_determined(truth if len(shapes) > 1 else values.subtract(truth, claimed))
         result = PROVED
         for residual in residuals(self.evaluator, truth, claimed):
             found = witness(residual, self.evaluator.region, (truth, claimed))
@@ -283,22 +237,6 @@ class _Trial:
                 return Finding("wrong", failure=Failure(point, found.point, truth, claimed))
             result = result if found else Finding("correct", "sampled")
         return result
-
-    def require_determined(self, truth: Value, claimed: Value) -> None:
-        shapes = {side.shape for side in (truth, claimed) if isinstance(side, Grid)}
-        gaps = values.as_grid(truth if len(shapes) > 1 else values.subtract(truth, claimed)).entries
-        for gap in gaps:
-            if isinstance(gap, Form) and self.evaluator.process.shocks(gap).filters:
-                system = self.evaluator.system
-                now = build.node(system.origin or 0)
-                missing = (
-                    [unicode(system.letters.at(n, build.offset(now, t))) for n, t, _ in gap.terms()]
-                    if gap.is_finite
-                    else []
-                )
-                raise UndecidedError(
-                    f"the observations do not determine this: {', '.join(missing) or 'the whole past'} would be needed"
-                )
 
     def ordered_at(self, point: Point, truth: Value, claimed: Value) -> Finding:
         operator, region = self.question.operator, self.evaluator.region
@@ -351,9 +289,9 @@ class _Trial:
     def by_induction(self) -> bool:
         """Whether a formula for a recurrence, right at its start, is proved by putting it into the recurrence."""
         process, left, right = self.evaluator.process, self.question.left, self.question.right
-        if not isinstance(process, Recurrent | Iterated) or not isinstance(left, Query) or left.kind != "series":
+        if not isinstance(process, Deterministic) or not isinstance(left, Query) or left.kind != "series":
             return False
-        if left.arguments != tuple(map(Name, self.indices)) or any(set(free_letters(q)) for q in quantities_in(right)):
+        if left.arguments != tuple(map(Name, self.indices)) or any(set(free_letters(q)) for q in queries_in(right)):
             return False
         try:
             return process.satisfied_by(

@@ -13,7 +13,7 @@ from symtsa.errors import UndecidedError
 from symtsa.evaluation.growth import Break, Growth
 from symtsa.evaluation.shape import Direction, stride
 from symtsa.notation.tree import Big, Name, Node, walk
-from symtsa.quantities.meaning import ModelEvaluator
+from symtsa.quantities.evaluator import ModelEvaluator
 
 MOST_POINTS = 20_000
 _MOST_GRID_POINTS = 2_500

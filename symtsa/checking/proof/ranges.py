@@ -11,33 +11,21 @@ from symtsa.algebra.numbers.field import Generator
 from symtsa.algebra.numbers.scalar import ONE, ZERO, Scalar, scalar, variable
 from symtsa.algebra.regions.conditions import TRUE, Condition, all_of, compare, map_values, signs_in
 from symtsa.algebra.regions.points import holds
-from symtsa.algebra.sequences.closed_form import Piece
 from symtsa.errors import InputError
-from symtsa.evaluation.ellipsis import RUNNING
 from symtsa.evaluation.relations import condition_of
-from symtsa.evaluation.shape import is_infinite
 from symtsa.notation.tree import (
-    Add,
-    Big,
-    Call,
     Dots,
     Group,
     Logic,
     Name,
-    Neg,
     Node,
-    Number,
     PlusMinus,
     Property,
     Relation,
-    Sub,
-    children,
     walk,
 )
-from symtsa.quantities.meaning import ModelEvaluator
-from symtsa.quantities.query import FIRST_INDEX, Query
-
-_POINTWISE = ("function", "spectrum")
+from symtsa.quantities.evaluator import ModelEvaluator
+from symtsa.quantities.indices import Natural, free_letters
 
 
 @dataclass(frozen=True)
@@ -49,7 +37,7 @@ class IndexSet:
 
     condition: Condition = TRUE
     dependents: Mapping[str, Scalar] = field(default_factory=dict)
-    excluded: "tuple[Piece, ...]" = ()
+    excluded: "tuple[IndexSet, ...]" = ()
 
     def __and__(self, other: "IndexSet") -> "IndexSet":
         dependents = {**self.dependents, **other.dependents}
@@ -92,43 +80,6 @@ def _without_bars(value: Scalar) -> Iterator[Scalar]:
     yield inner
     for side in (inner, -inner):
         yield from _without_bars(elementary.rewrite(value, {bar: side}.get))
-
-
-def free_letters(node: Node) -> Iterator[str]:
-    """The bare letters of a bound tree, apart from those that a sum binds."""
-    if isinstance(node, Name):
-        yield node.text
-    elif isinstance(node, Big):
-        yield from (letter for end in (node.lower, node.upper) if end for letter in free_letters(end))
-        yield from (letter for letter in free_letters(node.body) if letter != node.index.text)
-    else:
-        for child in node.arguments if isinstance(node, Call) else children(node):
-            yield from free_letters(child)
-
-
-def _letters_in(node: Node, pointwise: bool) -> Iterator[str]:
-    if isinstance(node, Query) and node.kind not in ("E", "Cov", "Corr", "forecast"):
-        if (node.kind in _POINTWISE) == pointwise:
-            yield from free_letters(node)
-    elif isinstance(node, Query) and node.kind == "forecast":
-        yield from _letters_in(node.arguments[0], pointwise)
-        yield from () if pointwise else free_letters(node.arguments[1])
-    elif isinstance(node, Big):
-        yield from (letter for end in (node.lower, node.upper) if end and not pointwise for letter in free_letters(end))
-        yield from (letter for letter in _letters_in(node.body, pointwise) if letter != node.index.text)
-    elif not isinstance(node, Sub):
-        for child in node.arguments if isinstance(node, Call) else children(node):
-            yield from _letters_in(child, pointwise)
-
-
-def index_letters(node: Node) -> tuple[str, ...]:
-    """The letters that stand as a lag, a time or a bound."""
-    return tuple(dict.fromkeys(letter for letter in _letters_in(node, False) if letter not in ("infty", "pi")))
-
-
-def real_letters(node: Node) -> frozenset[str]:
-    """The letters that stand as a frequency or as the argument of a polynomial."""
-    return frozenset(_letters_in(node, True)) - {"pi", "i", "e"}
 
 
 def pieces_of(evaluator: ModelEvaluator, clauses: tuple[Node, ...], indices: tuple[str, ...]) -> list[IndexSet]:
@@ -220,85 +171,6 @@ def _progression(subject: Scalar, listed: list[Scalar | None], place: int, dots:
     last = compare((after[0] - subject) / step, ">=", 0) if before and after else TRUE
     whole = {} if abs(int(step)) == 1 else {f"#steps of {subject}": count}
     return IndexSet(all_of(compare(count, ">=", 0), last), whole)
-
-
-@dataclass(frozen=True)
-class Natural:
-    """Where everything in a formula is at a natural index: `usual` can be set aside by a range, `needed` cannot."""
-
-    usual: tuple[Scalar, ...]
-    needed: tuple[Scalar, ...]
-    """Both hold functions of the indices that must not be negative."""
-
-
-def natural_range(
-    evaluator: ModelEvaluator, node: Node, indices: tuple[str, ...], fixed: Mapping[str, Scalar]
-) -> Natural:
-    bindings = {**{name: variable(name) for name in indices}, **fixed}
-    first, system = evaluator.process.first_time, evaluator.system
-    usual: list[Scalar] = []
-    needed: list[Scalar] = []
-    times, signed = {evaluator.time}, set[str]()
-    for inner, bound in _scoped(node, frozenset()):
-        if isinstance(inner, Big) and inner.lower and inner.upper and inner.index != RUNNING:
-            length = Add((inner.upper, Neg(inner.lower)))
-            if not is_infinite(length) and not bound.intersection(free_letters(length)):
-                usual.append(evaluator.scalar(length, bindings) + 1)
-        if isinstance(inner, Query) and inner.kind in ("Cov", "Corr") and not bound:
-            usual += _not_empty(evaluator, inner, bindings)
-        if not isinstance(inner, Query) or inner.kind in ("E", "Cov", "Corr", *_POINTWISE):
-            continue
-        for place in inner.arguments[1:] if inner.kind == "forecast" else inner.arguments:
-            letters = list(free_letters(place))
-            if bound.intersection(letters) or not set(letters) & set(indices):
-                continue
-            value = evaluator.scalar(place, bindings)
-            if inner.kind in ("series", "forecast"):
-                opens_with_number = isinstance(place, Add) and isinstance(place.terms[0], Number)
-                times.update([] if evaluator.time in letters or opens_with_number else letters[:1])
-                needed += [value - first] if first is not None and inner.name not in system.noises else []
-            elif inner.name in system.sequences or _is_two_sided(inner, evaluator):
-                signed.update(letters)
-            else:
-                usual.append(value - FIRST_INDEX[inner.kind])
-        target = inner.arguments[0] if inner.kind == "forecast" and not bound & set(free_letters(inner)) else None
-        if isinstance(target, Query) and target.kind == "series":
-            usual.append(evaluator.scalar(Add((target.arguments[0], Neg(inner.arguments[1]))), bindings) - 1)
-    usual += [variable(name) for name in indices if name not in times | signed]
-    usual += [variable(name) - min(first, 0) for name in indices if name in times and first is not None]
-    return Natural(_tightest(usual, needed), _tightest(needed, []))
-
-
-def _not_empty(evaluator: ModelEvaluator, moment: Query, bindings: dict[str, Scalar]) -> Iterator[Scalar]:
-    """Nobody means the variance of a sum of no terms: in Var(Y_1 + … + Y_n), n is at least 1."""
-    for total, bound in _scoped(moment, frozenset()):
-        if isinstance(total, Big) and total.lower and total.upper and not bound:
-            length = Add((total.upper, Neg(total.lower)))
-            if total.index == RUNNING:
-                yield from (bindings[name] - 1 for name in free_letters(length) if name in bindings)
-            elif not is_infinite(length):
-                yield evaluator.scalar(length, bindings)
-
-
-def _is_two_sided(node: Query, evaluator: ModelEvaluator) -> bool:
-    return node.kind == "psi" and bool(evaluator.setting.steady.psi(node.name).behind)
-
-
-def _scoped(node: Node, bound: frozenset[str]) -> Iterator[tuple[Node, frozenset[str]]]:
-    """Each node, with the letters that the sums round it bind."""
-    yield node, bound
-    for child in children(node):
-        yield from _scoped(child, bound | {node.index.text} if isinstance(node, Big) and child is node.body else bound)
-
-
-def _tightest(bounds: list[Scalar], others: list[Scalar]) -> tuple[Scalar, ...]:
-    """The bounds that no other one implies by a constant."""
-    distinct = [value for value in dict.fromkeys(bounds) if value.variables]
-    return tuple(
-        value
-        for value in distinct
-        if not any((gap := value - other).is_rational and gap.rational > 0 for other in (*distinct, *others))
-    )
 
 
 def within_natural(piece: IndexSet, natural: Natural) -> IndexSet:

@@ -1,12 +1,14 @@
 """What holds for a statement because of the clauses round it."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 from symtsa.checking.proof.findings import Finding, undecided
 from symtsa.errors import InputError, UndecidedError
 from symtsa.language.claims.vocabulary import Vocabulary
 from symtsa.notation.tree import Node
-from symtsa.quantities.meaning import ModelEvaluator, Notes
+from symtsa.quantities.evaluator import ModelEvaluator, Notes
+from symtsa.quantities.query import Query
 from symtsa.quantities.setting import Setting
 
 
@@ -22,6 +24,9 @@ class Scope:
     @property
     def evaluator(self) -> ModelEvaluator:
         return ModelEvaluator(self.setting, self.notes)
+
+    def answer(self, asked: Query) -> Any:
+        return asked.answer(self.evaluator, {})
 
     def under(self, setting: Setting) -> "Scope":
         return replace(self, setting=setting, vocabulary=replace(self.vocabulary, process=setting.process))

@@ -6,7 +6,6 @@ from functools import cached_property
 from symtsa import limits
 from symtsa.checking.proof.findings import PROVED, Finding, Question, link, undecided
 from symtsa.checking.proof.links import judge_link
-from symtsa.checking.proof.ranges import free_letters, index_letters, real_letters
 from symtsa.checking.proof.scope import Scope
 from symtsa.checking.statements import properties
 from symtsa.checking.statements.free_constants import judge_general_form
@@ -33,7 +32,9 @@ from symtsa.notation.tree import (
     substitute,
     walk,
 )
-from symtsa.quantities.query import SYMBOLS, Query, quantities_in, quantity
+from symtsa.quantities.indices import free_letters, index_letters, real_letters
+from symtsa.quantities.query import Query, queries_in
+from symtsa.quantities.registry import query
 
 _UNKNOWNS = frozenset(["x", "z", "lambda", "r", "q", "omega", "nu", "f"])
 """The letters in which people write a polynomial or a wave without introducing them."""
@@ -137,7 +138,7 @@ class _Chain:
                 return general
         if complaint := self.complaints[left] or self.complaints[right]:
             return complaint
-        if isinstance(first, Query) and first.kind == "operator" and not quantities_in(second):
+        if isinstance(first, Query) and first.kind == "operator" and not queries_in(second):
             return undecided("this is no root of the model, and an operator has no other value")
         if operator == "approx" and (growing := self.growing):
             limit = Big("lim", growing, None, build.INFINITY, Add((first, Neg(second))))
@@ -145,7 +146,7 @@ class _Chain:
                 return PROVED
             return undecided("the difference of the two sides was not shown to vanish in the limit")
         if operator == "to":
-            origins = (q.arguments[1] for q in quantities_in(first) if q.kind == "forecast")
+            origins = (q.arguments[1] for q in queries_in(first) if q.kind in ("forecast", "projection"))
             still = {scope.evaluator.time, *(letter for origin in origins for letter in free_letters(origin))}
             moving = list(self.indices - still or self.indices)
             if len(moving) != 1:
@@ -175,9 +176,12 @@ class _Chain:
         """A link that is false as an identity may be an equation to solve, or have its range in another letter."""
         letters = (self.unknowns | _UNKNOWNS & self.introduced).intersection(free_letters(Group((first, second))))
         letters = letters - {self.scope.evaluator.time} or letters
-        kinds = {q.kind for q in quantities_in(first)}
-        if second == build.ZERO and not letters and "operator" in kinds and kinds <= {*SYMBOLS, "function"}:
-            first, letters = substitute(first, {quantity("operator"): Name("z")}), frozenset("z")
+        inner = queries_in(first)
+        is_polynomial = any(q.is_operator for q in inner) and all(
+            q.quantity.is_symbol or q.having("point") for q in inner
+        )
+        if second == build.ZERO and not letters and is_polynomial:
+            first, letters = substitute(first, {query("operator"): Name("z")}), frozenset("z")
         if len(letters) == 1 and not letters & self.indices:
             if list_solving(first, second, min(letters), self.scope):
                 return PROVED
@@ -213,7 +217,7 @@ def _is_factored(node: Node) -> bool:
 def _is_of_each_root(node: Node) -> bool:
     """Whether `node` is like |z_i|, whose index runs over the roots."""
     match node:
-        case Call(Name("abs"), (Query(kind="root" | "reciprocal_root", arguments=(Name(),)),)):
+        case Call(Name("abs"), (Query(kind="root", arguments=(Name(),)),)):
             return True
     return False
 
@@ -224,4 +228,4 @@ def _has_sign(node: Node) -> bool:
 
 
 def _has_quantity(node: Node) -> bool:
-    return any(q.kind not in SYMBOLS for q in quantities_in(node))
+    return any(not q.quantity.is_symbol for q in queries_in(node))

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from symtsa.algebra.regions.conditions import variables_in
-from symtsa.checking.proof.ranges import free_letters, index_letters
 from symtsa.checking.proof.scope import Scope
 from symtsa.checking.statements import properties
 from symtsa.errors import DoesNotExistError, InputError, UndecidedError
@@ -12,10 +11,8 @@ from symtsa.evaluation.ellipsis import without_dots
 from symtsa.evaluation.relations import condition_of
 from symtsa.notation.tree import Big, Call, Cases, Dots, Group, Logic, Name, Node, Property, Relation, Sub, walk
 from symtsa.notation.vocabulary import INDICES
-from symtsa.quantities.query import Query, quantities_in
-
-_STRUCTURAL = ("parameter", "entry", "root", "reciprocal_root", "function")
-"""The quantities that are formulas in the parameters wherever the roots lie."""
+from symtsa.quantities.indices import free_letters, index_letters
+from symtsa.quantities.query import Query, queries_in
 
 
 @dataclass
@@ -75,8 +72,13 @@ def _compares_regions(node: Logic, scope: Scope) -> bool:
     first, *later = node.parts
     last = scope.glance(later[-1])
     solves = isinstance(last, Relation) and getattr(last.operands[0], "kind", None) == "parameter"
-    structural = all(q.kind in _STRUCTURAL for part in later for q in quantities_in(scope.glance(part)))
+    structural = all(_is_structural(q) for part in later for q in queries_in(scope.glance(part)))
     return (solves or (structural and _is_region(first, scope))) and properties.is_open(first, scope)
+
+
+def _is_structural(asked: Query) -> bool:
+    """Whether it is a formula in the parameters wherever the roots lie."""
+    return asked.kind in ("parameter", "entry", "root") or bool(asked.having("point"))
 
 
 def range_letters(clauses: list[Node], scope: Scope) -> frozenset[str]:
@@ -102,7 +104,7 @@ def is_range(clause: Node, letters: frozenset[str], scope: Scope) -> bool:
         return False
     subject = clause.operands[0] if isinstance(clause, Relation) and clause.operators[0] == "=" else clause
     bound = scope.glance(subject)
-    own = set(free_letters(bound)) if all(q.kind == "parameter" for q in quantities_in(bound)) else set()
+    own = set(free_letters(bound)) if all(q.kind == "parameter" for q in queries_in(bound)) else set()
     return bool(own) and own - {"integers", "naturals", "infty"} <= letters | INDICES
 
 
@@ -115,7 +117,7 @@ def _is_condition(clause: Node, scope: Scope) -> bool:
         return False
     relations = [inner for inner in walk(bound) if isinstance(inner, Relation)]
     if all(set(r.operators) == {"="} and not isinstance(r.operands[0], Query | Name) for r in relations):
-        return isinstance(bound, Relation) and not quantities_in(bound.operands[-1]) and bool(quantities_in(bound))
+        return isinstance(bound, Relation) and not queries_in(bound.operands[-1]) and bool(queries_in(bound))
     try:
         return bool(variables_in(condition_of(scope.evaluator, bound, {})))
     except (InputError, UndecidedError, DoesNotExistError):

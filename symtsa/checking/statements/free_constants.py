@@ -1,5 +1,6 @@
 """General solutions, such as a_n = A·2^n + B·3^n, which claim that some constants make them true."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,9 +9,9 @@ from symtsa.algebra.numbers.matrix import Matrix
 from symtsa.algebra.numbers.scalar import ONE, ZERO, scalar, total, variable
 from symtsa.checking.proof.findings import Failure, Finding, Question, undecided
 from symtsa.checking.proof.links import judge_link
-from symtsa.checking.proof.ranges import index_letters
 from symtsa.checking.proof.scope import Scope
 from symtsa.errors import SymtsaError
+from symtsa.evaluation.formula import Exact
 from symtsa.notation.names import symbol_name
 from symtsa.notation.tree import (
     Call,
@@ -27,7 +28,8 @@ from symtsa.notation.tree import (
     substitute,
     walk,
 )
-from symtsa.quantities.query import Query, known_value
+from symtsa.quantities.indices import index_letters
+from symtsa.quantities.query import Query
 
 _LETTERS = frozenset([*"ABCDKabcd", "alpha", "beta"])
 _MOST = 8
@@ -88,7 +90,7 @@ def _constants(node: Node, scope: Scope) -> list[Node]:
 def _fitted(question: Question, form: Node, constants: list[Node], index: str, scope: Scope) -> Node | None:
     """`form` bound, with the constants that make it true at as many indices inside its range."""
     evaluator, names = scope.evaluator, [f"#constant{n}" for n in range(len(constants))]
-    unknowns = [known_value(variable(name)) for name in names]
+    unknowns = [Exact(variable(name)) for name in names]
     bound = scope.vocabulary.bind(with_unknowns(form, dict(zip(constants, unknowns, strict=True))))
     is_plain = all(isinstance(r, Relation) and r.operators[0] in (">", ">=") for r in question.ranges)
     if scope.complaint(bound, frozenset([index])) or not is_plain or scope.earlier_rows:
@@ -107,10 +109,10 @@ def _fitted(question: Question, form: Node, constants: list[Node], index: str, s
     if Matrix.of(rows).rank() < len(names):
         return None
     solution = Matrix.of(rows).solve(Matrix.of(sides))
-    return substitute(bound, {unknown: known_value(solution[n, 0]) for n, unknown in enumerate(unknowns)})
+    return substitute(bound, {unknown: Exact(solution[n, 0]) for n, unknown in enumerate(unknowns)})
 
 
-def with_unknowns(node: Node, unknowns: dict[Node, Query]) -> Node:
+def with_unknowns(node: Node, unknowns: Mapping[Node, Node]) -> Node:
     """`node` with its constants replaced, but not the letter of a_{n-1}."""
     if node in unknowns or isinstance(node, Sub):
         return unknowns.get(node, node)

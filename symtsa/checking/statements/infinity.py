@@ -5,11 +5,11 @@ from dataclasses import replace
 from symtsa.algebra.numbers.scalar import ONE, ZERO, scalar
 from symtsa.algebra.regions.conditions import compare
 from symtsa.checking.proof.findings import PROVED, Failure, Finding, undecided
-from symtsa.checking.proof.ranges import index_letters
 from symtsa.checking.proof.scope import Scope
 from symtsa.errors import DoesNotExistError
 from symtsa.notation import build
 from symtsa.notation.tree import Big, Call, Comparison, Div, Name, Node, Power
+from symtsa.quantities.indices import index_letters
 
 _HIGHEST_POWER = 7
 """How fast a limit may grow: the forecast variance of a model with d differences goes as h^(2d - 1)."""

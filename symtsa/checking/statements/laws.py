@@ -9,30 +9,41 @@ from symtsa.checking.proof.findings import PROVED, Failure, Finding, Question, u
 from symtsa.checking.proof.links import judge_link
 from symtsa.checking.proof.scope import Scope
 from symtsa.checking.statements.chains import judge_chain
-from symtsa.checking.statements.subjects import form_of, known, series_of
+from symtsa.checking.statements.subjects import about, known
 from symtsa.errors import UndecidedError
 from symtsa.evaluation.evaluator import nabla
+from symtsa.evaluation.formula import Exact
+from symtsa.families.steady.steady import Steady
 from symtsa.language.models.syntax.named import name_in, parts_of
 from symtsa.notation import build
 from symtsa.notation.read.reader import read
 from symtsa.notation.tree import Call, Group, Mul, Name, Node, Relation, walk
-from symtsa.quantities.query import known_value
+from symtsa.quantities.query import Request
+from symtsa.quantities.registry import query
+from symtsa.quantities.structure.properties import subject_form, subject_series
 
 
 def judge_law(subject: Node | None, law: Node, scope: Scope) -> Finding:
-    if scope.setting.system.is_vector and form_of(subject, scope) is None:
+    asked = query("orders", scope.setting.series)
+    if scope.setting.system.is_vector and not subject_form(
+        Request(scope.evaluator, about("orders", scope, subject), {})
+    ):
         raise UndecidedError("name one component of the vector, as in y_{1,t} ~ ARMA(2,1)")
     match law:
         case Mul((Name("N", ""), Group((mean, variance)))) if subject is not None:
             return _normal(subject, mean, variance, scope)
         case Mul((Name("I", ""), Group((order,)))):
-            return replace(_integrated(subject, order, scope), topic="classify")
+            return replace(_integrated(subject, order, scope), asked=asked)
     found = _orders(subject, factors, scope) if (factors := name_in(law)) else _white_noise(subject, law, scope)
-    return replace(found, topic="classify")
+    return replace(found, asked=asked)
+
+
+def _series_of(subject: Node | None, scope: Scope) -> tuple[Steady, str]:
+    return subject_series(Request(scope.evaluator, about("orders", scope, subject), {}))
 
 
 def _orders(subject: Node | None, factors: tuple[Node, ...], scope: Scope) -> Finding:
-    steady, series = series_of(subject, scope)
+    steady, series = _series_of(subject, scope)
     plain, seasonal = [0, 0, 0], list[int]()
     for part in parts_of(factors):
         counts = [scope.evaluator.integer(known(order, scope), {}) for order in (part.p, part.d, part.q)]
@@ -64,7 +75,7 @@ def _normal(subject: Node, mean: Node, variance: Node, scope: Scope) -> Finding:
 
 def _integrated(subject: Node | None, order: Node, scope: Scope) -> Finding:
     """I(d): d differences, and no fewer, make the series stationary."""
-    steady, series = series_of(subject, scope)
+    steady, series = _series_of(subject, scope)
     true, count = steady.orders(series), scope.evaluator.integer(known(order, scope), {})
     rest = Form.at(series, 0).filtered(nabla(1) ** true.d) if true.d else Form.at(series, 0)
     if true.D or not steady.region.decide(
@@ -78,7 +89,7 @@ def _integrated(subject: Node | None, order: Node, scope: Scope) -> Finding:
 
 
 def _white_noise(subject: Node | None, law: Node, scope: Scope) -> Finding:
-    steady, series = series_of(subject, scope)
+    steady, series = _series_of(subject, scope)
     names = {inner.text for inner in walk(law) if isinstance(inner, Name)} & {"WN", "iid", "N"}
     last = law.factors[-1] if isinstance(law, Mul) else law
     moments = last.arguments if isinstance(last, Call) else last.items if isinstance(last, Group) else ()
@@ -89,7 +100,7 @@ def _white_noise(subject: Node | None, law: Node, scope: Scope) -> Finding:
         return Finding("wrong", reason="the series is correlated with its own past", failure=Failure())
     for truth, formula in zip((steady.mean(form), steady.covariance(form, form)), moments, strict=False):
         written = known(formula.operands[-1] if isinstance(formula, Relation) else formula, scope)
-        found = judge_link(Question(scope.setting, known_value(truth), written), scope.notes)
+        found = judge_link(Question(scope.setting, Exact(truth), written), scope.notes)
         if found.status != "correct":
             return found
     if "N" in names or ("iid" in names and steady.shocks(form) not in (Form.at(n, 0) for n in steady.system.noises)):

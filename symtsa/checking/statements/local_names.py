@@ -15,7 +15,7 @@ from symtsa.notation import build
 from symtsa.notation.names import symbol_name
 from symtsa.notation.tree import Call, Comparison, Group, Logic, Name, Node, Relation, Sub, walk
 from symtsa.notation.vocabulary import LISTS
-from symtsa.quantities.query import quantities_in
+from symtsa.quantities.query import queries_in
 
 _OTHER_LETTERS = {"B": "roots", "L": "roots", "x": "roots", "r": "eigenvalues", "m": "eigenvalues"}
 _ROOT_LETTERS = frozenset(map(Name, ("z", "lambda", *_OTHER_LETTERS)))
@@ -59,7 +59,7 @@ class Naming:
             return False
         subject, scope = clause.operands[0], self.scope
         word = _OTHER_LETTERS.get(symbol_name(_letter(subject)) or "")
-        if word is None or any(q.kind != "operator" for q in quantities_in(scope.glance(subject))):
+        if word is None or any(q.kind != "operator" for q in queries_in(scope.glance(subject))):
             return False
         others = (other for group in groups for other in group if other is not clause and isinstance(other, Relation))
         uses = (other for other in others if other.operands[-1] != build.ZERO and other.operands[0] != subject)
@@ -99,7 +99,7 @@ class Naming:
         found = root_subject(node)
         if not found or any(symbol_name(name) in self.scope.vocabulary.definitions for name in found[1] or [node]):
             return None
-        return found if all("root" in q.kind for q in quantities_in(self.scope.glance(node))) else None
+        return found if all("root" in q.kind for q in queries_in(self.scope.glance(node))) else None
 
     def _judge(self, word: str, names: list[Node], subject: Node, operator: Comparison, listed: Node) -> None:
         scope, places = self.scope, list[int]()
@@ -118,7 +118,7 @@ class Naming:
             finding = undecided(str(error))
         self.findings.append(replace(finding, written=link(subject, operator, listed), subject=Name(word)))
         for name, place in zip(names, places, strict=False):
-            self.scope = self.scope.defining(name, root(word, place))
+            self.scope = self.scope.defining(name, root(scope.setting, word, place))
 
     def without_definitions(self, groups: list[list[Node]], letters: frozenset[str]) -> list[list[Node]]:
         """Only a new name that another clause uses is defined. Any other is left to be reported as unknown."""

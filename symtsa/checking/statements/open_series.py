@@ -6,14 +6,15 @@ from symtsa.algebra.numbers.polynomial import Polynomial
 from symtsa.algebra.numbers.scalar import ZERO, Scalar, scalar, variable
 from symtsa.algebra.sequences.form import Form
 from symtsa.algebra.sequences.sequence import Sequence
-from symtsa.checking.proof.ranges import free_letters
 from symtsa.checking.proof.scope import Scope
 from symtsa.errors import SymtsaError, UndecidedError
 from symtsa.evaluation import values
 from symtsa.evaluation.ellipsis import with_dots_last
+from symtsa.evaluation.formula import Exact
 from symtsa.evaluation.values import Value
 from symtsa.notation.tree import Add, Dots, Group, Mul, Name, Neg, Node, Relation, Sub
-from symtsa.quantities.query import known_value, quantity
+from symtsa.quantities.indices import free_letters
+from symtsa.quantities.registry import query
 
 _DOTS = (Dots(), Neg(Dots()))
 
@@ -58,7 +59,7 @@ def _completed(whole: Node, series: Add, scope: Scope) -> Node:
     missing, last = evaluator.value(gap, now), evaluator.value(shown.terms[-1], now)
     if not isinstance(last, Form):
         tail = _tail(*(_in_powers(value, letters) for value in (missing, last)))
-        return Add((shown, known_value(tail(variable(letters[0])) if letters else tail)))
+        return Add((shown, Exact(tail(variable(letters[0])) if letters else tail)))
     if (
         evaluator.value(gap, {evaluator.time: scalar(1)}) != values.as_form(missing).delayed(-1)
         or len(last.filters) > 1
@@ -71,7 +72,7 @@ def _completed(whole: Node, series: Add, scope: Scope) -> Node:
     ((noise, own),) = unit.items()
     tail = _tail((wanted.get(noise, Sequence.constant(0)) / own).reduced(), weights)
     evaluator.require_convergence(tail.denominator)
-    return Add((shown, Mul((known_value(tail), quantity("series", name, Name(evaluator.time))))))
+    return Add((shown, Mul((Exact(tail), query("series", name, Name(evaluator.time))))))
 
 
 def _in_powers(value: Value, letters: list[str]) -> Sequence:

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from symtsa.checking.proof.ranges import free_letters
 from symtsa.checking.proof.scope import Scope
 from symtsa.checking.statements.clauses import Qualified
 from symtsa.notation import build
 from symtsa.notation.tree import Call, Cases, Logic, Name, Node, Property, Relation, Sub
+from symtsa.quantities.indices import free_letters
 from symtsa.quantities.query import Query
 
 OTHERWISE = Property("otherwise")

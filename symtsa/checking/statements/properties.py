@@ -11,35 +11,30 @@ from symtsa.algebra.regions.points import holds
 from symtsa.algebra.regions.region import Region
 from symtsa.algebra.sequences.form import Form
 from symtsa.checking.proof.findings import PROVED, Failure, Finding, undecided
-from symtsa.checking.proof.ranges import index_letters
 from symtsa.checking.proof.scope import Scope
-from symtsa.checking.statements.subjects import form_of, known, series_of
+from symtsa.checking.statements.subjects import about, known
 from symtsa.errors import InputError, SymtsaError, UndecidedError
 from symtsa.evaluation.evaluator import nabla
 from symtsa.evaluation.relations import condition_of
 from symtsa.families.process import PropertyName
+from symtsa.language.claims.questions import FILTERS, property_kind
 from symtsa.notation import build
 from symtsa.notation.tree import Logic, Name, Node, Number, Property, Relation, walk
 from symtsa.notation.write import layout
 from symtsa.notation.write.unicode import unicode
-from symtsa.quantities.query import quantities_in
-
-_FILTERS = ("low-pass", "high-pass", "band-pass", "band-stop", "all-pass")
+from symtsa.quantities.indices import index_letters
+from symtsa.quantities.query import Query, queries_in
+from symtsa.quantities.registry import query
 
 
 def has_property(node: Node) -> bool:
     return any(isinstance(inner, Property) and inner.name not in ("even", "odd", "otherwise") for inner in walk(node))
 
 
-def _stated(scope: Scope) -> Region:
-    """Nothing is assumed for a property beyond what the model and the claim state."""
-    return scope.setting.system.region.restricted(scope.setting.extra)
-
-
 def is_open(statement: Node, scope: Scope) -> bool:
     """Whether `statement` holds for some of the parameters and not for others."""
     try:
-        return _stated(scope).decide(_condition(statement, scope)) is None
+        return scope.setting.stated.decide(_condition(statement, scope)) is None
     except SymtsaError:
         return False
 
@@ -48,22 +43,25 @@ def judge(statement: Node, scope: Scope) -> Finding:
     if isinstance(statement, Logic) and statement.connective in ("iff", "implies"):
         return _compared(statement, scope)
     condition = _condition(statement, scope)
-    decided = (_stated(scope) if has_property(statement) else scope.evaluator.region).decide(condition)
+    decided = (scope.setting.stated if has_property(statement) else scope.evaluator.region).decide(condition)
     if decided is None:
         shown = unicode(layout.condition(condition, scope.setting.system.letters.style))
         return undecided(f"that depends on the parameters: it holds iff {shown}")
     if decided or not isinstance(statement, Property):
         return PROVED if decided else Finding("wrong", failure=Failure())
-    topic = "filter" if statement.name in _FILTERS else "granger" if statement.name == "granger" else "classify"
     return Finding(
-        "wrong", failure=Failure(), expected=_truth(statement, scope), slip=_slip(statement, scope), topic=topic
+        "wrong",
+        failure=Failure(),
+        expected=_truth(statement, scope),
+        slip=_slip(statement, scope),
+        asked=_asked(statement, scope),
     )
 
 
 def _compared(statement: Logic, scope: Scope) -> Finding:
     conditions = [_condition(part, scope) for part in statement.parts]
-    region = _stated(scope)
-    if any(q.kind in ("acf", "acvf", "pacf") for q in quantities_in(scope.glance(statement))):
+    region = scope.setting.stated
+    if any(q.kind in ("acf", "acvf", "pacf") for q in queries_in(scope.glance(statement))):
         # Autocorrelations fix a model only up to its twins, and the causal invertible one is meant.
         scope.notes.invertible = statement.connective == "implies"
         region = scope.evaluator.region
@@ -87,7 +85,7 @@ def _compared(statement: Logic, scope: Scope) -> Finding:
                 parameters={name: point[name] for name in sorted(variables_in(all_of(*options))) if name in point}
             ),
             expected=Logic("iff", (statement.parts[subject], exact)),
-            topic="classify",
+            asked=query("orders", scope.setting.series),
         )
     if statement.connective == "implies" and region.decide(conditions[0]) is False:
         return undecided("no parameter values meet the premise")
@@ -121,50 +119,38 @@ def _condition(statement: Node, scope: Scope) -> Condition:
     letters = [letter for letter in index_letters(bound) if letter != evaluator.time]
     if not letters:
         return condition_of(evaluator, bound, {evaluator.time: ZERO})
-    if len(letters) > 1 or not all("root" in q.kind for q in quantities_in(bound)):
+    if len(letters) > 1 or not all("root" in q.kind for q in queries_in(bound)):
         raise UndecidedError("a condition that holds at every lag cannot be compared as a region")
-    places = range(1, len(evaluator.roots("roots")) + 1)
+    places = range(1, len(scope.answer(query("roots", scope.setting.series, detail="roots"))) + 1)
     return all_of(*(condition_of(evaluator, bound, {letters[0]: scalar(n)}) for n in places))
 
 
+def _asked(statement: Property, scope: Scope) -> Query:
+    if (kind := property_kind(statement)) is None:
+        raise InputError(f"“{statement.name}” is not a property of a model", position=statement.position)
+    return about(kind, scope, statement.subject, statement.order if kind == "granger" else None)
+
+
 def _property(statement: Property, scope: Scope) -> Condition:
-    process, name = scope.setting.process, statement.name
-    if name == "granger":
-        cause, effect = (_component(side, scope) for side in (statement.subject, statement.order))
-        return scope.setting.vector.granger_causes(cause, effect)
-    if name == "dependent" and statement.order is not None:
-        steady, series = series_of(statement.subject, scope)
-        if (least := steady.dependence(series)) is None:
-            return FALSE
-        order = scope.vocabulary.bind(statement.order)
-        return TRUE if isinstance(order, Name) else compare(least, "<=", scope.evaluator.integer(order, {}))
-    if name in _FILTERS:
-        steady, series = series_of(statement.subject, scope)
-        return TRUE if steady.filter_kind(series) == name else FALSE
-    if name not in get_args(PropertyName):
-        raise InputError(f"“{name}” is not a property of a model", position=statement.position)
-    form = form_of(statement.subject, scope)
-    strict = name == "stationary" and scope.evaluator.convention("stationary") == "causal"
-    return all_of(
-        process.condition("causal", form) if strict else TRUE, process.condition(cast(PropertyName, name), form)
-    )
-
-
-def _component(subject: Node | None, scope: Scope) -> str:
-    form = form_of(subject, scope)
-    if form is None or len(form.filters) != 1:
-        raise UndecidedError("Granger causality is between two single series of a vector model")
-    return next(iter(form.filters))
+    found = scope.answer(asked := _asked(statement, scope))
+    if asked.kind == "filter_type":
+        return TRUE if found == statement.name else FALSE
+    if asked.kind != "dependence" or statement.order is None:
+        return cast(Condition, found)
+    if found is None:
+        return FALSE
+    order = scope.vocabulary.bind(statement.order)
+    return TRUE if isinstance(order, Name) else compare(found, "<=", scope.evaluator.integer(order, {}))
 
 
 def _truth(statement: Property, scope: Scope) -> Node:
     """What holds in place of a false `statement`."""
-    if statement.name in (*_FILTERS, "dependent") and not statement.negated:
-        steady, series = series_of(statement.subject, scope)
-        if statement.name in _FILTERS and (kind := steady.filter_kind(series)) in _FILTERS:
-            return replace(statement, name=kind)
-        if statement.name == "dependent" and (least := steady.dependence(series)) is not None:
-            return replace(statement, order=build.number(least))
+    asked = _asked(statement, scope)
+    found = None if statement.negated else scope.answer(asked)
+    if asked.kind == "filter_type" and found in FILTERS:
+        return replace(statement, name=found)
+    if asked.kind == "dependence" and found is not None:
+        return replace(statement, order=build.number(found))
     return replace(statement, negated=not statement.negated)
 
 
@@ -172,7 +158,7 @@ def _slip(statement: Property, scope: Scope) -> str | None:
     """Whether a false claim is true of the reciprocal roots, or of the differenced series."""
     if statement.subject or not scope.setting.is_steady or statement.name not in get_args(PropertyName):
         return None
-    steady, region = scope.setting.steady, _stated(scope)
+    steady, region = scope.setting.steady, scope.setting.stated
     polynomial = steady.ma_determinant if statement.name == "invertible" else steady.determinant
     if statement.name == "stationary":
         differenced = Form.at(steady.system.series[0], 0).filtered(nabla(1))

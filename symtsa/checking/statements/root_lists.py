@@ -10,8 +10,9 @@ from symtsa.evaluation.values import Grid
 from symtsa.notation import build
 from symtsa.notation.tree import Comparison, Group, Name, Neg, Node, Number, PlusMinus, Sub, map_children, walk
 from symtsa.notation.vocabulary import LISTS
-from symtsa.quantities.meaning import ModelEvaluator, Notes
-from symtsa.quantities.query import quantity
+from symtsa.quantities.answer import answer
+from symtsa.quantities.evaluator import ModelEvaluator, Notes
+from symtsa.quantities.registry import query
 from symtsa.quantities.setting import Setting
 
 _MOST_SHOWN = 24
@@ -48,18 +49,19 @@ def listed_values(node: Node) -> list[Node]:
     return [signed(node, True), signed(node, False)] if any(isinstance(n, PlusMinus) for n in walk(node)) else [node]
 
 
-def root(word: str, place: int) -> Node:
+def root(setting: Setting, word: str, place: int) -> Node:
     """The entry of a list, counted from 0."""
-    return quantity("root", "", build.number(place + 1), detail=word)
+    return query("root", setting.series, build.number(place + 1), detail=word)
 
 
 def judge_roots(
     setting: Setting, notes: Notes, word: str, claimed: list[Node], operator: Comparison, complete: bool
 ) -> tuple[Finding, list[int]]:
     """The finding on bound values that are claimed to be roots, and which root each of them is."""
-    truth = ModelEvaluator(setting, notes).roots(word)
+    asked = query("roots", setting.series, detail=word)
+    truth = answer(setting, asked, notes).at()
     if complete and len(truth) > max(len(claimed), _MOST_SHOWN):
-        return Finding("wrong", reason=f"there are {len(truth)}, counted with multiplicity", topic="roots"), []
+        return Finding("wrong", reason=f"there are {len(truth)}, counted with multiplicity", asked=asked), []
 
     def matched(values: list[Node], true: list[Node]) -> tuple[Finding, list[int]]:
         @cache
@@ -86,7 +88,7 @@ def judge_roots(
             return Finding("wrong", reason=f"there are {len(true)}, counted with multiplicity"), []
         return Finding("correct", weakest([pair(value, place).method for value, place in enumerate(places)])), places
 
-    true = [root(word, place) for place in range(len(truth))]
+    true = [root(setting, word, place) for place in range(len(truth))]
     found, places = matched(claimed, true)
     if found.status != "wrong":
         return replace(found, question=None), places
@@ -100,7 +102,7 @@ def judge_roots(
         return undecided(
             "these are the reciprocals of what was read, and books differ: write `roots` or `eigenvalues`"
         ), []
-    return replace(found, slip=slip, failure=_failure(setting, notes, truth, claimed), topic="roots"), []
+    return replace(found, slip=slip, failure=_failure(setting, notes, truth, claimed), asked=asked), []
 
 
 def _failure(setting: Setting, notes: Notes, truth: tuple[Scalar, ...], claimed: list[Node]) -> Failure:

@@ -7,11 +7,12 @@ from symtsa.checking.proof.findings import Failure, Finding, Question, undecided
 from symtsa.checking.proof.links import judge_link
 from symtsa.checking.proof.scope import Scope
 from symtsa.checking.statements.free_constants import with_constants, with_unknowns
+from symtsa.evaluation.formula import Exact
 from symtsa.families.recurrences.recurrent import Recurrent
 from symtsa.notation import build
 from symtsa.notation.tree import Add, Big, Group, Mul, Name, Node, Number, Power, Relation, substitute, walk
 from symtsa.notation.write import layout
-from symtsa.quantities.query import known_value, quantities_in
+from symtsa.quantities.query import queries_in
 
 _PARTS = {Name("h"): True, Name("c"): True, Name("p"): False}
 """Whether each superscript marks the homogeneous part."""
@@ -39,10 +40,10 @@ def _solves(formula: Node, is_homogeneous: bool, scope: Scope) -> Finding:
     time, equation = Name(system.letters.time), system.equations[0]
     terms, order = list(equation.terms()), equation.filters[system.series[0]].numerator.degree
     form, constants = with_constants(formula, scope) if is_homogeneous else (formula, [])
-    bound = bind(with_unknowns(form, {c: known_value(variable(f"#constant{n}")) for n, c in enumerate(constants)}))
+    bound = bind(with_unknowns(form, {c: Exact(variable(f"#constant{n}")) for n, c in enumerate(constants)}))
     if complaint := scope.complaint(bound, frozenset([time.text])):
         return complaint
-    if any(q.kind == "series" for q in quantities_in(bound)) or (is_homogeneous and len(constants) != order):
+    if any(q.kind == "series" for q in queries_in(bound)) or (is_homogeneous and len(constants) != order):
         return undecided(f"a part is a formula in {time.text}, and the homogeneous one has {order} free constants")
 
     def at(node: Node, shift: int) -> Node:

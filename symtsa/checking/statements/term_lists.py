@@ -5,7 +5,7 @@ from symtsa.checking.proof.scope import Scope
 from symtsa.checking.statements.chains import judge_chain
 from symtsa.notation import build
 from symtsa.notation.tree import Dots, Group, Name, Node, Number, Relation, Sub, substitute
-from symtsa.quantities.query import FIRST_INDEX, Query
+from symtsa.quantities.query import Query
 
 
 def judge_term_list(statement: Relation, scope: Scope) -> list[Finding] | None:
@@ -16,7 +16,7 @@ def judge_term_list(statement: Relation, scope: Scope) -> list[Finding] | None:
             bound = scope.glance(subject)
             if not (isinstance(bound, Query) and len(bound.arguments) == 1 and isinstance(bound.arguments[0], Name)):
                 return None
-            first = FIRST_INDEX.get(bound.kind, scope.evaluator.process.first_time or 0)
+            first = scope.evaluator.process.first_time or 0 if bound.quantity.first is None else bound.quantity.first
             tried = []
             for start in (first, first + 1) if stated is None else (stated,):
                 places = (build.number(start + n) for n in range(len(terms)))

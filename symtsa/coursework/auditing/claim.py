@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from symtsa.checking.check import Definitions, judge_tree, vocabulary_of
-from symtsa.checking.proof.ranges import index_letters, real_letters
+from symtsa.checking.check import judge_tree
 from symtsa.checking.statements.root_lists import root_subject
 from symtsa.checking.verdict import Link, Verdict
 from symtsa.coursework.auditing.clauses import Phrase
@@ -13,11 +12,12 @@ from symtsa.coursework.auditing.scope import Reach
 from symtsa.coursework.auditing.shapes import heads, symbols_in
 from symtsa.errors import SymtsaError
 from symtsa.families.model.conventions import Conventions
-from symtsa.language.claims.vocabulary import Vocabulary
+from symtsa.language.claims.vocabulary import Definitions, Vocabulary, vocabulary_of
 from symtsa.notation import build
 from symtsa.notation.names import symbol_node
 from symtsa.notation.tree import Call, Cases, Name, Node, Relation, Sub, map_children, walk
-from symtsa.quantities.query import SYMBOLS, quantities_in
+from symtsa.quantities.indices import index_letters, real_letters
+from symtsa.quantities.query import queries_in
 from symtsa.quantities.setting import Setting
 
 
@@ -50,7 +50,7 @@ class Claim:
             return self.assembly.trouble
         tree = build.where(self.node, *self.ranges)
         try:
-            return judge_tree(system, tree, self.conventions, self._definitions, self.assembly.text)
+            return judge_tree(Setting(system, self.conventions), tree, self._definitions, self.assembly.text)
         except SymtsaError as error:
             return getattr(error, "cause", str(error))
         except Exception as error:  # One formula must not cost the marks of a whole document.
@@ -81,7 +81,7 @@ class Claim:
     def speaks_of_model(self, side: Node) -> bool:
         """Whether `side` has a quantity of the model, and not only its parameters."""
         bound = self._bound(side)[1]
-        return root_subject(side) is not None or any(q.kind not in SYMBOLS for q in quantities_in(bound))
+        return root_subject(side) is not None or any(not q.quantity.is_symbol for q in queries_in(bound))
 
     def has_unknown(self, side: Node, letters: frozenset[str] = frozenset()) -> bool:
         """Whether `side` has a symbol that is none of the model's, of the definitions or of `letters`."""

@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from symtsa.coursework.auditing.cues import CONTINUES, Cue, Use, cue_of, use_of
 from symtsa.coursework.auditing.macros import UNEXPANDED
-from symtsa.coursework.auditing.passages import Formula, Sentence
+from symtsa.coursework.auditing.passages import MathSpan, Sentence
 from symtsa.errors import InputError
 from symtsa.notation.read.reader import read
 from symtsa.notation.tree import Cases, Logic, Node, Property, Relation
@@ -24,7 +24,7 @@ _QUALIFYING = re.compile(r"\b(?:for|if|when|only|unless|lags?)\b")
 
 @dataclass(frozen=True)
 class Phrase:
-    formula: Formula
+    formula: MathSpan
     node: Node | None
     """None for text that cannot be read."""
     lead: str = ""
@@ -67,7 +67,7 @@ def words_of(sentence: Sentence) -> str:
     return " ".join(shown)
 
 
-def _stated(formula: Formula) -> Iterator[Phrase]:
+def _stated(formula: MathSpan) -> Iterator[Phrase]:
     text = formula.text.replace("\n", " ")
     trouble = formula.trouble or ("a macro here cannot be expanded" if UNEXPANDED in text else "")
     if trouble:
@@ -97,7 +97,7 @@ def _rows(text: str) -> list[tuple[int, int]]:
     return [(first, last) for first, last in joined if _STATES.search(text, first, last)]
 
 
-def _read(formula: Formula, text: str, start: int, end: int) -> Iterator[Phrase]:
+def _read(formula: MathSpan, text: str, start: int, end: int) -> Iterator[Phrase]:
     """The clauses of one stretch. It is padded, so that positions in its tree are those of the whole formula plus 1."""
     part = text[start:end]
     continues = bool(_OPENING_SIGN.match(part))

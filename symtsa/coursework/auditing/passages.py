@@ -78,7 +78,7 @@ Kind = Literal["heading", "problem", "part", "choice", "solution", "paragraph", 
 
 
 @dataclass(frozen=True)
-class Formula:
+class MathSpan:
     text: str
     places: tuple[Place, ...]
     """The place of each of its lines."""
@@ -90,7 +90,7 @@ class Formula:
 
 @dataclass(frozen=True)
 class Sentence:
-    pieces: tuple[str | Formula, ...]
+    pieces: tuple[str | MathSpan, ...]
     is_title: bool = False
 
 
@@ -112,7 +112,7 @@ def passages(lines: list[Line], dialect: Dialect) -> Iterator[Sentence | Boundar
     slots = sorted(formulas)
 
     def sentence(start: int, end: int, is_title: bool = False) -> Iterator[Sentence]:
-        pieces: list[str | Formula] = []
+        pieces: list[str | MathSpan] = []
         for slot in slots[bisect_right(slots, start - 1) : bisect_right(slots, end - 1)]:
             pieces += [_words(text[start:slot]), formulas[slot]]
             start = slot + 1
@@ -145,11 +145,11 @@ def passages(lines: list[Line], dialect: Dialect) -> Iterator[Sentence | Boundar
     yield from sentence(done, len(text))
 
 
-def _without_formulas(lines: list[Line]) -> tuple[str, dict[int, Formula]]:
+def _without_formulas(lines: list[Line]) -> tuple[str, dict[int, MathSpan]]:
     """The text with a slot for each formula, and the formulas by their offsets in it. The lines keep their numbers."""
     text = expanded("\n".join(line.text.replace(_SLOT, " ") for line in lines))
     parts: list[str] = []
-    formulas: dict[int, Formula] = {}
+    formulas: dict[int, MathSpan] = {}
     done = length = row = 0
     for match in _FORMULA.finditer(text):
         if match.lastgroup is None:
@@ -161,13 +161,13 @@ def _without_formulas(lines: list[Line]) -> tuple[str, dict[int, Formula]]:
         trouble = "this formula is never closed" if match["unclosed"] else None
         if trouble:
             body += text[match.end() : match.end() + 60].partition("\n")[0].replace(COMMENT, " ")
-        formulas[length + match.start() - done] = Formula(body, places, trouble)
+        formulas[length + match.start() - done] = MathSpan(body, places, trouble)
         parts.append(text[done : match.start()] + _SLOT + f"\n{COMMENT}\x03" * breaks)
         length, done, row = length + len(parts[-1]), match.end(), row + breaks
     return "".join([*parts, text[done:]]), formulas
 
 
-def _ends_sentence(formula: Formula, text: str, slot: int) -> bool:
+def _ends_sentence(formula: MathSpan, text: str, slot: int) -> bool:
     """Whether a formula holds its sentence's full stop, or a capital letter follows it where the stop is missing."""
     if re.search(r"(?<!\.)(?<!\\right)\.(?:\s|\\end\{[a-z*]+\}|\\label\{[^{}]*\})*$", formula.text):
         return True

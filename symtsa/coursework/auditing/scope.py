@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from symtsa.checking.check import Definitions
 from symtsa.coursework.auditing.cues import SAME_SUBJECT
 from symtsa.coursework.auditing.passages import Boundary
 from symtsa.coursework.auditing.premises import Premises
+from symtsa.language.claims.vocabulary import Definitions
 from symtsa.notation.tree import Node
 
 STATE_IT = "state the model here, or give it in a `symtsa: MODEL` comment"

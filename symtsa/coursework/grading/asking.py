@@ -1,22 +1,23 @@
 """What a question asks for, and how a question or an answer divides into statements and their ranges."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from symtsa.checking.check import Definitions, judge_tree, vocabulary_of
-from symtsa.checking.proof.ranges import free_letters, index_letters, real_letters
+from symtsa.checking.check import judge_tree
 from symtsa.coursework.grading.marks import Mark, mark_of
 from symtsa.errors import InputError
 from symtsa.families.model.conventions import Conventions
-from symtsa.language.claims.vocabulary import Vocabulary
+from symtsa.language.claims.questions import clauses
+from symtsa.language.claims.vocabulary import Definitions, Vocabulary, vocabulary_of
 from symtsa.language.models.reader import read_system
 from symtsa.notation import build
 from symtsa.notation.read.reader import read
-from symtsa.notation.tree import Cases, Group, Logic, Name, Node, Number, Property, Relation, Sub, walk
+from symtsa.notation.tree import Cases, Group, Logic, Name, Node, Property, Relation, Sub, walk
 from symtsa.notation.vocabulary import INDICES, LISTS, RANGE_WORDS
-from symtsa.quantities.meaning import ModelEvaluator, Notes
-from symtsa.quantities.query import quantities_in
+from symtsa.quantities.evaluator import ModelEvaluator, Notes
+from symtsa.quantities.indices import free_letters, index_letters, real_letters
+from symtsa.quantities.query import queries_in
 from symtsa.quantities.setting import Setting
 
 OTHERWISE = Property("otherwise")
@@ -72,45 +73,17 @@ class Ask:
         sides = clause.operands[:1] if clause.operators[0] == "=" else clause.operands
         letters = {letter for side in sides for letter in free_letters(self.bind(side))}
         indices = _RANGE_LETTERS.union(index_letters(self.target))
-        return bool(letters) and letters <= indices and not quantities_in(bound)
+        return bool(letters) and letters <= indices and not queries_in(bound)
 
     def judged(self, statement: Node, *qualifiers: Node, as_asked: bool = True) -> Mark:
         """The checker's mark for `statement`, by default under the question's own range and conditions as well."""
         claim = build.where(statement, *qualifiers, *(self.qualifiers if as_asked else ()))
-        system, conventions = self.setting.system, self.setting.conventions
-        return mark_of(judge_tree(system, claim, conventions, self.definitions, self.source))
+        return mark_of(judge_tree(self.setting, claim, self.definitions, self.source))
 
 
 def letters_of(bound: Node) -> tuple[str, ...]:
     """The lags, times and frequencies that a bound tree is a function of."""
     return (*index_letters(bound), *sorted(real_letters(bound)))
-
-
-def clauses(node: Node) -> Iterator[Node]:
-    """The statements, ranges and bare formulas of a text, in order."""
-    match node:
-        case Cases(rows) if all(isinstance(value, Relation | Logic) for value, _ in rows):
-            for value, condition in rows:
-                yield from clauses(value)
-                yield from clauses(condition) if condition else ()
-        case Logic(";" | "," | "and" | "implies", parts):
-            for part in parts:
-                yield from clauses(part)
-        case Relation((Group(items, ""), *rest), _) if not isinstance(items[0], Name) and _opens_range(node, items):
-            # With no relation of its own, the formula of `ρ_k, k ≥ 0` is read as one more subject of the range.
-            cut = next((n for n, item in enumerate(items) if isinstance(item, Name)), len(items) - 1)
-            yield _listed(items[:cut])
-            yield replace(node, operands=(_listed(items[cut:]), *rest))
-        case _:
-            yield node
-
-
-def _opens_range(relation: Relation, items: tuple[Node, ...]) -> bool:
-    return relation.operators[0] != "=" or isinstance(items[-1], Name | Number)
-
-
-def _listed(items: tuple[Node, ...]) -> Node:
-    return items[0] if len(items) == 1 else Group(items, "")
 
 
 @lru_cache(maxsize=256)
@@ -140,6 +113,6 @@ def _require_answerable(ask: Ask, count: int) -> None:
         unknown = next(ask.vocabulary.unknown(ask.target, frozenset(ask.letters)), None)
         if unknown is not None:
             raise InputError(ask.vocabulary.complaint(unknown, frozenset(ask.letters)))
-        if not quantities_in(ask.target):
+        if not queries_in(ask.target):
             raise InputError("`ask` names no quantity of the model")
         ask.judged(build.equal(ask.subject, ask.subject))

@@ -4,17 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from symtsa.checking.proof.plan import plan
-from symtsa.checking.proof.ranges import (
-    IndexSet,
-    freed_indices,
-    index_letters,
-    natural_range,
-    pieces_of,
-    within_natural,
-)
+from symtsa.checking.proof.ranges import IndexSet, freed_indices, pieces_of, within_natural
 from symtsa.coursework.grading.asking import Ask
 from symtsa.notation.build import ZERO
 from symtsa.notation.tree import Name, Node
+from symtsa.quantities.indices import index_letters, natural_range
 
 Ranges = tuple[Node, ...]
 

@@ -3,13 +3,15 @@
 from fractions import Fraction
 
 from symtsa.algebra.numbers.scalar import variable
-from symtsa.checking.proof.ranges import free_letters
 from symtsa.coursework.grading.asking import Ask, letters_of
 from symtsa.coursework.grading.marks import CORRECT, RESTATED, Mark, flagged
 from symtsa.evaluation.ellipsis import GEOMETRIC
 from symtsa.notation import build
 from symtsa.notation.tree import Add, Big, Call, Group, Neg, Node, Number, Relation, map_children, walk
-from symtsa.quantities.query import Query, quantities_in
+from symtsa.quantities.indices import free_letters
+from symtsa.quantities.query import Query, queries_in
+
+_PROJECTIONS = ("forecast", "projection")
 
 
 def unfinished(ask: Ask, value: Node) -> Mark | None:
@@ -17,17 +19,23 @@ def unfinished(ask: Ask, value: Node) -> Mark | None:
     bound = ask.bind(value)
     if bound == ask.target:
         return RESTATED
-    left = [found for found in quantities_in(bound) if not _may_stay(ask, found)]
+    left = [found for found in queries_in(bound) if not _may_stay(ask, found)]
     moving = set(ask.letters) - {ask.evaluator.time} or set(ask.letters)
     if any(_restates(ask, found, moving) for found in left):
         return RESTATED
     if left:
         return flagged("it is true, but it leaves another quantity to be worked out")
-    has_variables = any(found.kind in ("series", "operator") for found in quantities_in(bound))
-    sums_are_usual = has_variables or (isinstance(ask.target, Query) and ask.target.kind in ("mse", "function"))
+    has_variables = any(found.kind in ("series", "operator") for found in queries_in(bound))
+    sums_are_usual = has_variables or (
+        isinstance(ask.target, Query) and (ask.target.kind == "mse" or _is_function(ask.target))
+    )
     if not sums_are_usual and any(isinstance(node, Big) or _is_dotted(node) for node in walk(bound)):
         return flagged("it is true, but it leaves a sum or a limit to be worked out")
     return None
+
+
+def _is_function(asked: Query) -> bool:
+    return bool(asked.having("point")) and asked.kind != "spectrum"
 
 
 def _is_dotted(node: Node) -> bool:
@@ -38,9 +46,13 @@ def _may_stay(ask: Ask, found: Query) -> bool:
     """Parameters may, and so may the values in which a forecast or a representation has to be written."""
     target, system = ask.target, ask.setting.system
     if found.kind == "operator":
-        return any(asked.kind in ("operator", "function") for asked in quantities_in(target))
+        return any(asked.is_operator or _is_function(asked) for asked in queries_in(target))
     if found.kind != "series":
         return found.kind in ("parameter", "entry")
+    if isinstance(target, Query) and target.kind == "projection":
+        return (
+            found.name in {listed.name for listed in queries_in(target.arguments[1])} and found != target.arguments[0]
+        )
     if isinstance(target, Query) and target.kind == "forecast":
         gap = Add((found.arguments[0], Neg(target.arguments[1])))
         letters = set(free_letters(gap))
@@ -49,13 +61,13 @@ def _may_stay(ask: Ask, found: Query) -> bool:
         return is_past and not (system.given and not letters_of(target)) and system.origin is None
     if not letters_of(found) and ask.letters:
         return not system.given
-    return all(found.name != asked.name for asked in quantities_in(target))
+    return all(found.name != asked.name for asked in queries_in(target))
 
 
 def _restates(ask: Ask, found: Query, moving: set[str]) -> bool:
     """Whether what is left is as unknown as the question. γ_0 in a formula for γ_k, or the mean, is less so."""
-    is_forecast = isinstance(ask.target, Query) and ask.target.kind == "forecast"
-    if found.kind in ("coefficient", "operator") or (is_forecast and found.kind != "forecast"):
+    is_forecast = isinstance(ask.target, Query) and ask.target.kind in _PROJECTIONS
+    if found.kind in ("coefficient", "operator") or (is_forecast and found.kind not in _PROJECTIONS):
         return False
     return not moving or bool(moving & set(letters_of(found)))
 

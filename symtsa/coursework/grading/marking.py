@@ -5,18 +5,19 @@ from dataclasses import replace
 
 from symtsa.checking.statements.properties import has_property
 from symtsa.checking.statements.root_lists import listed_values
-from symtsa.coursework.grading.asking import Ask, ask_of, clauses
+from symtsa.coursework.grading.asking import Ask, ask_of
 from symtsa.coursework.grading.finish import precision
 from symtsa.coursework.grading.marks import CORRECT, RESTATED, Mark, another_quantity, flagged, worst
 from symtsa.coursework.grading.problems import Problem
 from symtsa.coursework.grading.statements import Statement, read_answer, statements_of
 from symtsa.coursework.grading.values import mark_value
 from symtsa.errors import InputError, SymtsaError
+from symtsa.language.claims.questions import clauses
 from symtsa.notation.read.reader import read
 from symtsa.notation.tree import Group, Logic, Name, Node, Property, Relation, Sub
 from symtsa.notation.vocabulary import LISTS, ROOT_LETTERS
 from symtsa.notation.write.unicode import unicode
-from symtsa.quantities.query import Query, quantities_in
+from symtsa.quantities.query import Query, queries_in
 
 _YES_OR_NO = re.compile(r"(?:(yes|true)|no|false)\s*(?:[,.;:!]|$)(.*)", re.IGNORECASE | re.DOTALL)
 _KINDRED = frozenset(["causal", "stationary", "stable"])
@@ -73,7 +74,7 @@ def _roots(ask: Ask, parts: list[Node], digits: int | None) -> Mark:
         values += listed * max(len(names), 1) if len(listed) == 1 else listed
         is_loose |= "approx" in operators
     listing = Group(tuple(values), "") if len(values) > 1 else values[0]
-    if listing == ask.subject or any(q.kind in ("root", "reciprocal_root") for q in quantities_in(ask.bind(listing))):
+    if listing == ask.subject or any(q.kind == "root" for q in queries_in(ask.bind(listing))):
         return RESTATED
     claim = Relation((ask.subject, listing), ("approx" if is_loose else "=",))
     found = ask.judged(claim)
@@ -134,7 +135,7 @@ def _idle_condition(ask: Ask, claim: Logic) -> Mark | None:
     sides = [side for side in claim.parts if not has_property(side)]
     if not sides:
         return RESTATED
-    found, free = quantities_in(ask.bind(sides[-1])), ask.setting.system.parameters
+    found, free = queries_in(ask.bind(sides[-1])), ask.setting.system.parameters
     is_plain = isinstance(sides[-1], Relation | Logic) and all(q.kind == "parameter" for q in found)
     if is_plain and any(q.name in free for q in found):
         return None

@@ -10,9 +10,10 @@ from symtsa.algebra.numbers.scalar import Scalar, variable
 from symtsa.coursework.grading.asking import Ask, letters_of
 from symtsa.notation import build
 from symtsa.notation.tree import Add, Group, Name, Neg, Node, map_children
-from symtsa.quantities.query import TOPICS, Kind, Query, quantities_in, quantity
+from symtsa.quantities.query import Query, queries_in
+from symtsa.quantities.registry import query
 
-_LAGGED: dict[Kind, Kind] = {"Cov": "acvf", "Corr": "acf"}
+_LAGGED: dict[str, str] = {"Cov": "acvf", "Corr": "acf"}
 _MOST_LETTERS = 3
 
 
@@ -45,9 +46,9 @@ def _outline(ask: Ask, bound: Node) -> _Skeleton:
                 arguments=(Query(kind="series") as first, Query(kind="series") as second),
             ) if ask.setting.is_steady and first.name == second.name and first.name in ask.setting.system.series:
                 lag = Add((first.arguments[0], Neg(second.arguments[0])))
-                return hollowed(quantity(_LAGGED[kind], first.name, lag))
+                return hollowed(query(_LAGGED[kind], first.name, lag))
             case Query(arguments=arguments):
-                return replace(node, arguments=tuple(hollowed(a) if quantities_in(a) else index(a) for a in arguments))
+                return replace(node, arguments=tuple(hollowed(a) if queries_in(a) else index(a) for a in arguments))
         return map_children(node, hollowed)
 
     def index(node: Node) -> Node:
@@ -90,9 +91,14 @@ def match(ask: Ask, bound: Node) -> Match | None:
     return None
 
 
+def _topic(asked: Query) -> str | None:
+    """A series is on the topic of its weights, which comes last."""
+    return next((topic.name for topic in asked.quantity.topics[:: -1 if asked.kind == "series" else 1]), None)
+
+
 def is_another(ask: Ask, bound: Node) -> bool:
     """Whether a quantity that does not `match` is certainly not the asked one, whatever their values."""
-    if not isinstance(bound, Query) or bound.kind not in TOPICS or not isinstance(ask.target, Query):
+    if not isinstance(bound, Query) or not bound.quantity.topics or not isinstance(ask.target, Query):
         return False
     moments = (side.arguments[0] for side in (bound, ask.target) if side.kind == "E")
     if not all(isinstance(inner, Query) for inner in moments):
@@ -104,7 +110,7 @@ def is_another(ask: Ask, bound: Node) -> bool:
         return is_fixed and all((a - b).is_number for a, b in zip(asked.indices, given.indices, strict=True))
     # The variance of a forecast error and the long-run forecast are moments too, and Y_t may be a loose Ŷ_t.
     related = ({"forecast", "acvf"}, {"forecast", "psi"}, {"sample-mean", "acvf"}, {"bartlett", "acvf"})
-    topics = {TOPICS[bound.kind], TOPICS.get(ask.target.kind)}
+    topics = {_topic(bound), _topic(ask.target)}
     is_plain = all(isinstance(shape, Query) and not shape.kind[0].isupper() for shape in (asked.shape, given.shape))
     if len(topics) == 1:
         return is_plain and bound.kind == ask.target.kind

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from symtsa.checking.check import Definitions
-from symtsa.coursework.grading.asking import Ask, clauses
+from symtsa.coursework.grading.asking import Ask
 from symtsa.errors import InputError
+from symtsa.language.claims.questions import clauses
+from symtsa.language.claims.vocabulary import Definitions
 from symtsa.notation.read.reader import read
 from symtsa.notation.tree import Cases, Comparison, Logic, Name, Node, Property, Relation, Sub, walk
 from symtsa.notation.vocabulary import INDICES
-from symtsa.quantities.query import SYMBOLS, Query, quantities_in
+from symtsa.quantities.query import Query, queries_in
 
 _OPENING = "0 = "
 """Put before an answer, it makes a bare right-hand side read just as it would in a whole claim."""
@@ -86,9 +87,9 @@ def statements_of(ask: Ask, parts: list[Node]) -> tuple[list[Statement], Definit
 def _is_condition(ask: Ask, part: Node) -> bool:
     if not isinstance(part, Relation) or (isinstance(part.operands[0], Name) and part.operands[0] == ask.subject):
         return False
-    found = quantities_in(ask.bind(part.operands[0] if part.operators[0] == "=" else part))
+    found = queries_in(ask.bind(part.operands[0] if part.operators[0] == "=" else part))
     is_about_value = part.operators[0] == "=" and not isinstance(ask.bind(part.operands[0]), Query)
-    return bool(found) and all(each.kind in SYMBOLS for each in found) and not is_about_value
+    return bool(found) and all(each.quantity.is_symbol for each in found) and not is_about_value
 
 
 def _is_definition(ask: Ask, part: Relation, parts: list[Node]) -> bool:

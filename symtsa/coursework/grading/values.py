@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from symtsa.checking.statements.root_lists import listed_values
-from symtsa.coursework.grading.asking import OTHERWISE, Ask, clauses
+from symtsa.coursework.grading.asking import OTHERWISE, Ask
 from symtsa.coursework.grading.coverage import Ranges, first_index, states_start
 from symtsa.coursework.grading.finish import precision, unfinished
 from symtsa.coursework.grading.marks import CORRECT, RESTATED, Mark, another_quantity, flagged, worst
 from symtsa.coursework.grading.matching import Match, is_another, match
 from symtsa.coursework.grading.statements import Statement
 from symtsa.errors import UndecidedError
+from symtsa.language.claims.questions import clauses
 from symtsa.notation import build
 from symtsa.notation.tree import Cases, Comparison, Group, Name, Node, Number, Relation, substitute, walk
 from symtsa.notation.vocabulary import INDICES

@@ -34,7 +34,7 @@ class Characteristic(Equation):
 
     @staticmethod
     def with_operator(subject: Subject, determinant: Polynomial) -> "Characteristic":
-        return Characteristic(subject.system, subject.conventions, subject.model, determinant)
+        return Characteristic(subject.system, subject.conventions, subject.chosen, determinant)
 
     @cached_property
     def ar(self) -> Polynomial:

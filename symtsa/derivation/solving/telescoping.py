@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from symtsa.algebra.numbers.scalar import ONE, Scalar, variable
 from symtsa.algebra.regions.conditions import all_of, compare
 from symtsa.analysis.forcing import at_time
 from symtsa.analysis.summation import FirstOrder
-from symtsa.derivation.formulas import integer, paths_of
+from symtsa.derivation.outcomes import InLetters
 from symtsa.derivation.prose import Sentence, mention, say
 from symtsa.derivation.steps import Step, step
 from symtsa.derivation.subject import Subject
 from symtsa.derivation.writing.lines import equalities, from_on
 from symtsa.derivation.writing.symbols import Symbol
+from symtsa.families.formulas import Formulas
 from symtsa.notation import build
 from symtsa.notation.tree import Add, Name, Node, Number, Power, map_children
 
@@ -89,9 +89,9 @@ class Telescoping:
         n = Name(self.recurrence.index)
         return build.where(build.equal(symbol(n), self.formula(n)), from_on(n, self.recurrence.first))
 
-    def outcome(self) -> Any:
-        """The solution as SymPy."""
-        return paths_of(self.subject).first_order(self.recurrence, integer(self.recurrence.index))
+    def outcome(self) -> InLetters:
+        process, index = self.subject.process, self.recurrence.index
+        return InLetters(Formulas(process, process.region).first_order(self.recurrence, variable(index)), (index,))
 
     def recursion(self, symbol: Symbol) -> Node:
         recurrence, n = self.recurrence, Name(self.recurrence.index)

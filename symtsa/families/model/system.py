@@ -1,7 +1,7 @@
 """What a model is, once it has been read: data alone."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Literal
 
@@ -27,7 +27,7 @@ class GivenValue:
 
 
 @dataclass(frozen=True)
-class Rule:
+class Iteration:
     """A recurrence that is not linear, or has several indices, kept as resolved trees."""
 
     indices: tuple[str, ...]
@@ -93,18 +93,22 @@ class System:
 
     The entries of one with period s are the parameters or definitions phi_1, …, phi_s.
     """
-    rule: Rule | None = None
+    rule: Iteration | None = None
     """In place of `equations`, for a recurrence that they cannot hold."""
     decimals: frozenset[Scalar] = frozenset()
     """The absolute values of the decimals that were typed."""
     order: str | None = None
-    """The letter p of a symbolic order. The rest then describes p = 3, and `reading.at_order` gives any other."""
+    """The letter p of a symbolic order. The rest then describes p = 3, and `at_order` gives any other."""
     named: bool = field(default=False, compare=False)
     """Whether the signs of the MA terms came from the `ma` convention, because the model was given by its name."""
     identification: Identification | None = field(default=None, compare=False)
 
     def __hash__(self) -> int:
         return hash((self.series, self.noises, self.equations, self.covariance, self.given, self.rule))
+
+    def __getstate__(self) -> dict[str, object]:
+        """Without the results that are remembered on it."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @cached_property
     def is_time_varying(self) -> bool:

@@ -9,6 +9,7 @@ from symtsa.algebra.regions.conditions import TRUE, Condition
 from symtsa.algebra.sequences.form import Form
 from symtsa.errors import DoesNotExistError
 from symtsa.families.equations import finite_terms
+from symtsa.families.information import Information
 from symtsa.families.model.system import System
 from symtsa.families.process import Process, PropertyName
 
@@ -19,6 +20,7 @@ Candidate: TypeAlias = Callable[[tuple[Scalar, ...]], Scalar]
 class Deterministic(Process):
     """Every value is known, so it is its own mean and its own forecast."""
 
+    description = "a recurrence without noise"
     first_time: int
     unknown_starts: tuple[str, ...]
     """The variables, named like a_0, that stand for start values that were not given."""
@@ -54,8 +56,11 @@ class Deterministic(Process):
     def covariance(self, first: Form, second: Form) -> Scalar:
         return ZERO
 
-    def forecast(self, form: Form, origin: int) -> Form:
-        return self.shocks(form)
+    def project(self, target: Form, known: Information) -> Form:
+        return self.shocks(target)
+
+    def history(self, target: Form, origin: int) -> Information:
+        return Information()
 
     def observed(self, form: Form) -> Form:
         return self.shocks(form)

@@ -89,6 +89,8 @@ def formula_value(system: System, formula: Node, indices: Bindings) -> Scalar:
 class Iterated(Deterministic):
     """The sequence or table that a `Rule` defines. A start value takes precedence over the rule."""
 
+    description = "a recurrence that is not linear in one index"
+
     def __init__(self, system: System) -> None:
         super().__init__(system)
         assert system.rule is not None

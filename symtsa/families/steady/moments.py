@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from functools import cached_property, reduce
 
+from symtsa import limits
 from symtsa.algebra.numbers.polynomial import Polynomial
-from symtsa.algebra.numbers.scalar import Scalar, scalar, total, variable
+from symtsa.algebra.numbers.scalar import Scalar, total
 from symtsa.algebra.regions.conditions import FALSE, Condition, all_of, compare
 from symtsa.algebra.regions.location import all_outside, none_on_circle
 from symtsa.algebra.regions.region import Region
@@ -14,6 +15,7 @@ from symtsa.algebra.sequences.two_sided import TwoSided
 from symtsa.analysis.arma import Arma, causal_twin, from_spectrum, invertible_twin
 from symtsa.analysis.covariance import Covariances, covariances
 from symtsa.analysis.forcing import at_time, filtered, sequence_of
+from symtsa.analysis.partial import levinson
 from symtsa.analysis.sides import Sides
 from symtsa.analysis.spectrum import Filters, Spectrum, least_multiple
 from symtsa.analysis.yule_walker import Autoregression, solve_yule_walker
@@ -23,17 +25,16 @@ from symtsa.families.model.system import System
 from symtsa.families.process import Process, PropertyName
 from symtsa.families.steady.transfer import Transfer
 
+_PREDICTOR_LENGTH = 2_000
+
 
 class Moments(Process):
     """The part of `Steady` that needs no prediction. Everything is computed on first use, and kept."""
 
     def __init__(self, system: System) -> None:
         self.system = system
-        self.first_time = None
+        self.first_time, self.observations = None, system.given
         self.solver = Transfer(system)
-
-    def __reduce__(self) -> tuple[type["Moments"], tuple[System]]:
-        return type(self), (self.system,)
 
     @cached_property
     def sides(self) -> Sides:
@@ -78,10 +79,6 @@ class Moments(Process):
             raise InputError(f"the model has no series {name}; it has {', '.join(self.system.series)}")
         return name or self.system.series[0]
 
-    def clock(self, time: int) -> Scalar:
-        """The value of the time variable at this time."""
-        return variable(self.system.origin) + time if self.system.origin else scalar(time)
-
     def transfer(self, name: str | None = None) -> Mapping[str, Sequence]:
         """The reduced filter on each noise that drives the series."""
         return self.solver.filters(self.named(name))
@@ -111,7 +108,8 @@ class Moments(Process):
         """The value of `form` on the trends."""
         return form.constant + at_time(self.level(form, with_means), self.system.letters.time, self.clock(0))
 
-    def _filters(self, form: Form) -> Mapping[str, Sequence]:
+    def filters(self, form: Form) -> Mapping[str, Sequence]:
+        """The reduced filter of `form` on each noise."""
         latest = min((f.start for f in form.filters.values()), default=0)
         return self._filters_from_zero(Form(form.filters).delayed(-latest)).delayed(latest).filters
 
@@ -120,7 +118,7 @@ class Moments(Process):
         return sum((Form(self.transfer(name)).filtered(f) for name, f in form.filters.items()), Form())
 
     def shocks(self, form: Form) -> Form:
-        return Form(self._filters(form), self.level_at(form, with_means=False))
+        return Form(self.filters(form), self.level_at(form, with_means=False))
 
     def _has_unit_root(self, filters: Mapping[str, Sequence]) -> bool:
         return any(map(self._touches_circle, {f.denominator for f in filters.values()}))
@@ -134,12 +132,13 @@ class Moments(Process):
         """Whether the series has no unit root once common factors are cancelled."""
         return not self._has_unit_root(self.transfer(name))
 
-    def _is_plain(self, form: Form) -> bool:
+    def is_plain(self, form: Form) -> bool:
+        """Whether `form` is a finite combination of series with no unit root."""
         return form.is_finite and all(map(self.is_settled, form.filters))
 
     def require_settled(self, form: Form, what: str) -> None:
         """Raise DoesNotExistError unless `form` cancels every unit root."""
-        if not self._is_plain(form) and self._has_unit_root(self._filters(form)):
+        if not self.is_plain(form) and self._has_unit_root(self.filters(form)):
             raise DoesNotExistError(
                 f"there is no stationary solution, and so no {what}, because an AR root lies on the unit circle; ask "
                 "about the differenced series or about forecasts, or start the process with a value such as Y_0 = 0"
@@ -157,7 +156,7 @@ class Moments(Process):
 
     @remembered
     def _cleared(self, form: Form) -> Filters:
-        return Filters.of(self._filters(form))
+        return Filters.of(self.filters(form))
 
     @remembered
     def weighted(self, form: Form) -> tuple[Filters, Filters]:
@@ -189,10 +188,23 @@ class Moments(Process):
         """Term k is Cov(first_t, second_{t-k}). By default these are the autocovariances of `first`."""
         return self._covariances(Form.at(self.named(first), 0), Form.at(self.named(second or first), 0))
 
+    def correlations(self, name: str | None = None) -> Covariances:
+        """The autocorrelations, one lag at a time."""
+        if not self.spectrum_of(name).above:
+            raise DoesNotExistError(f"{self.named(name)} has variance zero, so it has no autocorrelations")
+        return self.covariances(name).normalised
+
+    @remembered
+    def predictor(self, name: str | None, length: int, horizon: int = 1) -> tuple[list[Scalar], Scalar]:
+        """The weights on y_n, …, y_1 (less their means) that best predict y_{n+horizon}, and the mean square error."""
+        limits.require(length, _PREDICTOR_LENGTH, "the number of values that a predictor uses")
+        weights, error = levinson(self.correlations(name).__getitem__, length, horizon)
+        return weights, error * self.covariances(name)[0]
+
     def covariance(self, first: Form, second: Form) -> Scalar:
         if not first.filters or not second.filters:
             return total(())
-        if self._is_plain(first) and self._is_plain(second):
+        if self.is_plain(first) and self.is_plain(second):
             pairs = ((a, b, f * g.mirrored()) for a, f in first.filters.items() for b, g in second.filters.items())
             return total(c * self.covariances(a, b)[-f.start - n] for a, b, f in pairs for n, c in f.numerator.terms)
         early, late = (min(f.start for f in form.filters.values()) for form in (first, second))
@@ -202,20 +214,31 @@ class Moments(Process):
         """Term k is Cov(first, second delayed by k)."""
         return self._covariances(Form(first.filters), Form(second.filters)).sequence
 
-    @remembered
     def arma(self, name: str | None = None) -> Arma:
-        """The reduced form with one noise, by spectral factorisation if several drive the series."""
-        if len(filters := self.transfer(name)) != 1:
-            return from_spectrum(self.spectrum_of(name), self.invertible_sides)
+        return self._arma(Form.at(self.named(name), 0))
+
+    def wold(self, name: str | None = None) -> Arma:
+        return self.wold_of(Form.at(self.named(name), 0))
+
+    @remembered
+    def _arma(self, form: Form) -> Arma:
+        """The reduced form with one noise, by spectral factorisation if several drive it."""
+        if len(filters := self.filters(form)) != 1:
+            return from_spectrum(self.cross_spectrum(form, form), self.invertible_sides)
         ((noise, transfer),) = filters.items()
         return Arma.of(transfer, self.noise_covariance[noise].get(noise, total(())))
 
     @remembered
-    def wold(self, name: str | None = None) -> Arma:
+    def wold_of(self, form: Form) -> Arma:
         """The twin with no root inside the unit circle, whose noise is the error of the one-step forecast."""
-        arma = self.arma(name)
-        arma = invertible_twin(arma, self.invertible_sides) if len(self.transfer(name)) == 1 else arma
+        arma = self._arma(form)
+        arma = invertible_twin(arma, self.invertible_sides) if len(self.filters(form)) == 1 else arma
         return causal_twin(arma, self.sides)
+
+    def expansion(self, operator: Sequence) -> TwoSided:
+        if self.invertible_sides.is_outside_or_on(operator.denominator):
+            return TwoSided.one_sided(operator)
+        return self.invertible_sides.expand(operator)
 
     def condition(self, name: PropertyName, form: Form | None = None) -> Condition:
         own = dict.fromkeys([self.system.series[0], *self.system.own_series])
@@ -225,7 +248,7 @@ class Moments(Process):
             return self._invertible(form)
         forms = [Form.at(series, 0) for series in own] if form is None else [form]
         filters = [
-            (f, min(g.start for g in each.filters.values())) for each in forms for f in self._filters(each).values()
+            (f, min(g.start for g in each.filters.values())) for each in forms for f in self.filters(each).values()
         ]
         factors = [f for below in dict.fromkeys(f.denominator for f, _ in filters) for f in self.sides.factored(below)]
         if name == "stationary":
@@ -247,7 +270,7 @@ class Moments(Process):
             return FALSE
         return all_of(*(compare(change.numerator, "=", 0) for change in changes))
 
-    def _has_positive_spectrum(self, form: Form) -> Condition:
+    def has_positive_spectrum(self, form: Form) -> Condition:
         """When the ARMA form of a sum is invertible. With uncorrelated noises, only a common MA root can prevent it."""
         if all(row.keys() == {noise} for noise, row in self.noise_covariance.items()):
             return none_on_circle(
@@ -264,9 +287,9 @@ class Moments(Process):
                 raise UndecidedError("invertibility needs as many noises as equations that have one")
             return all_outside(self.ma_determinant) if square and square.start <= 0 else FALSE
         form = form or Form.at(system.series[0], 0)
-        filters = list(self._filters(form).values())
+        filters = list(self.filters(form).values())
         if len(filters) != 1:
-            return self._has_positive_spectrum(form) if filters else FALSE
+            return self.has_positive_spectrum(form) if filters else FALSE
         if filters[0].start > min(f.start for f in form.filters.values()):
             return FALSE
         return all_of(*map(all_outside, self.invertible_sides.factored(filters[0].numerator)))

@@ -1,4 +1,4 @@
-"""Forecasts of a constant-coefficient system from its infinite past."""
+"""Forecasts of a constant-coefficient system: what they may use, and the recursion that gives most of them."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -8,12 +8,14 @@ from symtsa.algebra.numbers.scalar import Scalar, total, variable
 from symtsa.algebra.sequences.form import Form
 from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.forcing import at_time, filtered, sequence_of
-from symtsa.analysis.forecasting import ErrorVariance, prediction_filter
+from symtsa.analysis.forecasting import ErrorVariance
 from symtsa.analysis.spectrum import Filters
-from symtsa.errors import DoesNotExistError, UndecidedError
+from symtsa.errors import UndecidedError
 from symtsa.families.equations import Equations
+from symtsa.families.information import Information
 from symtsa.families.memory import remembered
 from symtsa.families.steady.moments import Moments
+from symtsa.families.steady.projection import projection
 from symtsa.families.steady.transfer import Block
 
 _STEPS_TO_ADD = 200
@@ -23,7 +25,7 @@ class Prediction(Moments):
     """`Moments` with forecasts.
 
     A forecast uses the past of every series, except for a measurement such as signal plus noise, whose parts are not
-    seen: that is predicted from its own past.
+    seen: that is predicted from its own past, unless the model gives values of all the parts.
     """
 
     @cached_property
@@ -40,7 +42,11 @@ class Prediction(Moments):
                 return any(f.start > 0 or not self.invertible_sides.is_outside_or_on(f.numerator) for f in others)
             return equations.is_sum(name) and len(equation.filters) > 2 and len(self.transfer(name)) > 1
 
-        return frozenset(name for name, equation in self.solver.equations.items() if is_measurement(name, equation))
+        def has_given_parts(name: str) -> bool:
+            return set(self.solver.upstream(name)) - {name} <= {given.name for given in self.system.given}
+
+        found = (name for name, equation in self.solver.equations.items() if is_measurement(name, equation))
+        return frozenset(name for name in found if not has_given_parts(name))
 
     def _sources(self, names: Iterable[str]) -> Block:
         """The series whose past is used for these."""
@@ -74,16 +80,37 @@ class Prediction(Moments):
                 form -= Form(Form(equation.filters).filtered(operator).filters, constant)
         return form
 
-    def forecast(self, form: Form, origin: int) -> Form:
-        form = self._defined(form)
-        sources = self._sources(form.filters)
-        if not self.measurements.intersection(sources) and self._runs_forward(sources):
-            known = self.forecast_forward(form, origin)
-            noises = known.filters.keys() - self.solver.equations.keys()
-            driving = {noise for name in sources for noise in self.solver.equations[name].filters}
-            if not noises or (noises <= driving and self._reveals_noises(sources)):
-                return known
-        return self._from_own_past(form, self._observer(form.filters), origin)
+    def history(self, target: Form, origin: int) -> Information:
+        target = self._defined(target)
+        sources = self._sources(target.filters)
+        whole = Information.past(sources, origin)
+        if self.measurements.isdisjoint(sources) and (
+            len(sources) == 1 or len(self.system.noises) > 1 or self._by_recursion(target, whole) is not None
+        ):
+            return whole
+        return Information.past([self._observer(target.filters)], origin)
+
+    def project(self, target: Form, known: Information) -> Form:
+        target = self._defined(target)
+        found = self._by_recursion(target, known)
+        return projection(self, target, known, self._by_recursion) if found is None else found
+
+    def _by_recursion(self, target: Form, known: Information) -> Form | None:
+        """The projection on everything up to the latest time that is known, if it needs only what is known."""
+        sources, origin = self._sources(target.filters), known.latest
+        involved = self._sources(name for form in (target, *known.forms) for name in form.filters)
+        if (
+            origin is None
+            or not self._runs_forward(involved)
+            or not all(map(self._is_one_sided, target.filters.values()))
+        ):
+            return None
+        found = self.forecast_forward(target, origin)
+        if not (unlisted := known.unlisted(found)):
+            return found
+        driving = {name for source in sources for name in self.solver.equations[source].filters} - set(sources)
+        has_sources = all(known.has_past(source, origin) for source in sources)
+        return found if unlisted <= driving and has_sources and self._reveals_noises(sources) else None
 
     def _observer(self, names: Iterable[str]) -> str:
         """The one series whose own past a forecast is made from, where the recursion does not give it."""
@@ -98,42 +125,16 @@ class Prediction(Moments):
             "this system would need a matrix spectral factorisation"
         )
 
-    def _from_own_past(self, form: Form, name: str, origin: int) -> Form:
-        wold, target = self.wold(name), Form(form.filters).delayed(origin)
-        if not wold.variance:
-            return Form({}, self.level_at(form))
-        if target.filters.keys() == {name}:
-            self._require_one_sided(target.filters[name])
-            weights = prediction_filter(wold.transfer, target.filters[name])
-        else:
-            weights = self._wiener_filter(target, name)
-        known = Form({name: weights.shifted(-origin)} if weights else {})
-        if self.trend(name) and weights.denominator.gcd(self.trend_recurrence).degree:
-            raise UndecidedError("the forecast has no constant, because the trend resonates with an MA root")
-        return Form(known.filters, self.level_at(form) - self.level_at(known))
-
-    def _wiener_filter(self, target: Form, name: str) -> Sequence:
-        """[S_xy(z) / (v W(1/z))]₊ / W(z), for the Wold form W of y with innovation variance v."""
-        wold = self.wold(name)
-        crossed = self.cross_spectrum(target, Form.at(name, 0)).function() / wold.transfer.mirrored()
-        try:
-            weights = self.invertible_sides.expand(crossed)
-        except DoesNotExistError:
-            raise UndecidedError(f"with a unit root, only {name} itself can be predicted from its past") from None
-        if weights.splits[0].whole:
-            raise UndecidedError("this forecast needs a factor with roots on both sides of the circle to be split")
-        return weights.ahead * wold.variance.inverse() / wold.transfer
-
-    def _require_one_sided(self, operator: Sequence) -> None:
-        if not operator.is_finite and not self.invertible_sides.is_outside_or_on(operator.denominator):
-            raise UndecidedError("a sum over infinitely many future values cannot be forecast")
+    def _is_one_sided(self, operator: Sequence) -> bool:
+        return operator.is_finite or self.invertible_sides.is_outside_or_on(operator.denominator)
 
     def forecast_forward(self, form: Form, origin: int) -> Form:
         """`form` by the equations run forward from `origin` with later noises at their means, whatever the roots."""
         form = self._defined(form)
         parts = [Form({}, form.constant)]
         for name, operator in form.filters.items():
-            self._require_one_sided(operator)
+            if not self._is_one_sided(operator):
+                raise UndecidedError("a sum over infinitely many future values cannot be run forward")
             if past := operator.tail(-origin):
                 parts.append(Form({name: past}))
             ahead = (operator - past).numerator.terms

@@ -4,23 +4,22 @@ from functools import cached_property
 
 from symtsa import limits
 from symtsa.algebra.numbers.polynomial import Polynomial
-from symtsa.algebra.numbers.scalar import ONE, ZERO, Scalar, variable
+from symtsa.algebra.numbers.scalar import ONE, ZERO, Scalar, total, variable
 from symtsa.algebra.regions.conditions import Condition
 from symtsa.algebra.regions.location import step_down
 from symtsa.algebra.sequences.form import Form
 from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.algebra.sequences.two_sided import TwoSided
+from symtsa.analysis.arma import Arma
 from symtsa.analysis.covariance import Covariances, covariances
 from symtsa.analysis.frequency import Shape
 from symtsa.analysis.naming import Orders, fits, orders_of
-from symtsa.analysis.partial import Schur, levinson
+from symtsa.analysis.partial import Schur
 from symtsa.analysis.sampling import bartlett, bartlett_diagonal, variance_of_sums
 from symtsa.errors import DoesNotExistError, UndecidedError
 from symtsa.families.memory import remembered
 from symtsa.families.steady.observations import Place, determined
 from symtsa.families.steady.prediction import Prediction
-
-_PREDICTOR_LENGTH = 2_000
 
 
 class Steady(Prediction):
@@ -36,16 +35,27 @@ class Steady(Prediction):
     def observed(self, form: Form) -> Form:
         parts = [form]
         for name, operator in form.filters.items():
-            weights = operator if operator.is_finite else self._expansion(operator)
+            weights = operator if operator.is_finite else self.expansion(operator)
             for (other, time), value in self._known.items():
                 if other == name and (weight := weights[-time]):
                     parts += [Form.at(name, time) * -weight, value * weight]
         return Form.sum(parts)
 
-    def _expansion(self, operator: Sequence) -> TwoSided:
-        if self.invertible_sides.is_outside_or_on(operator.denominator):
-            return TwoSided.one_sided(operator)
-        return self.invertible_sides.expand(operator)
+    @remembered
+    def ar_operator(self, name: str) -> Polynomial:
+        """The Φ of one series: as it was typed if nothing else drives it, and otherwise the reduced one."""
+        alone = self.solver.upstream(name) == (name,)
+        return self.solver.determinant([name]) if alone else self.spectrum_of(name).left
+
+    @remembered
+    def as_typed(self, name: str) -> Arma:
+        """The operators as they were given, uncancelled. With other series or several noises, the reduced ones."""
+        filters = dict(self.solver.equations[name].filters)
+        own = filters.pop(name)
+        if len(filters) != 1 or (noise := next(iter(filters))) not in self.system.noises:
+            return self.arma(name)
+        transfer = Sequence(-filters[noise].numerator, own.numerator, filters[noise].start)
+        return Arma.of(transfer, self.system.covariance[(self.system.noises.index(noise),) * 2])
 
     def single_filter(self, name: str | None, what: str) -> Sequence:
         """The filter of a series on its one noise. `what` names the quantity that needs it."""
@@ -60,8 +70,10 @@ class Steady(Prediction):
     @remembered
     def psi(self, name: str | None = None) -> TwoSided:
         """The ψ_j of y_t = Σ ψ_j e_{t-j}. With unit roots they are one-sided, and do not die out."""
-        transfer = self.single_filter(name, "ψ weights")
-        if self.is_settled(self.named(name)):
+        return self._weights(self.single_filter(name, "ψ weights"))
+
+    def _weights(self, transfer: Sequence) -> TwoSided:
+        if not self._touches_circle(transfer.denominator):
             return self.sides.expand(transfer)
         if not self.sides.is_outside_or_on(transfer.denominator):
             raise DoesNotExistError(
@@ -81,11 +93,12 @@ class Steady(Prediction):
             )
         return transfer.inverse()
 
-    def correlations(self, name: str | None = None) -> Covariances:
-        """The autocorrelations, one lag at a time."""
-        if not self.spectrum_of(name).above:
-            raise DoesNotExistError(f"{self.named(name)} has variance zero, so it has no autocorrelations")
-        return self.covariances(name).normalised
+    @remembered
+    def regression_weights(self, name: str | None = None) -> Sequence:
+        """The π_j of y_t = Σ π_j y_{t-j} + error, whatever the scale of the noise. Term 0 is -1."""
+        if (weights := self.pi(name)).start:
+            raise DoesNotExistError("the noise has a lead, so Y_t has no regression on its past with the error e_t")
+        return weights * -weights[0].inverse()
 
     def acvf(self, name: str | None = None) -> TwoSided:
         return self.covariances(name).sequence
@@ -116,12 +129,14 @@ class Steady(Prediction):
             return ONE if not lag else -ar[lag] if lag == ar.degree else ZERO
         return self._reflections(ar)[lag - 1]
 
-    @remembered
-    def predictor(self, name: str | None, length: int, horizon: int = 1) -> tuple[list[Scalar], Scalar]:
-        """The weights on y_n, …, y_1 (less their means) that best predict y_{n+horizon}, and the mean square error."""
-        limits.require(length, _PREDICTOR_LENGTH, "the number of values that a predictor uses")
-        weights, error = levinson(self.correlations(name).__getitem__, length, horizon)
-        return weights, error * self.covariances(name)[0]
+    def yule_walker_sides(self, name: str, count: int | None) -> tuple[Polynomial, list[Scalar]]:
+        """Φ, and Cov(Θ(B) e_t, y_{t-k}) for the first `count` lags: by default max(p, q) + 1."""
+        self.require_settled(Form.at(name, 0), "Yule–Walker system")
+        arma = self.arma(name)
+        count = max(arma.ar.degree, arma.ma.degree) + 1 if count is None else count
+        limits.require(count, limits.ORDER, "the number of equations")
+        psi = self.sides.expand(Sequence(arma.ma, arma.ar))
+        return arma.ar, [total(c * psi[j - k] for j, c in arma.ma.terms) * arma.variance for k in range(count)]
 
     def spectrum(self, name: str | None, angle: Scalar) -> Scalar:
         """Σ_k γ_k e^(-ik·angle), with no factor 2π."""
@@ -203,3 +218,9 @@ class Steady(Prediction):
         if others and frequency.is_number:
             raise UndecidedError("the peak frequency depends on the parameters; state a condition, or give values")
         return frequency
+
+
+class Univariate(Steady):
+    """One equation with one noise, and any series that are defined from it."""
+
+    description = "a scalar model with constant coefficients"

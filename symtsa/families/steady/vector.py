@@ -1,14 +1,14 @@
-"""The process of a system with several series of its own, seen through matrices."""
+"""The process of a system with several series or noises, seen through matrices."""
 
+from contextlib import suppress
 from functools import cached_property
 
-from symtsa import limits
 from symtsa.algebra.numbers.matrix import Matrix
 from symtsa.algebra.numbers.polynomial import UNIT, Polynomial
 from symtsa.algebra.numbers.scalar import Scalar
 from symtsa.algebra.regions.conditions import Condition, any_of, compare
-from symtsa.algebra.sequences.form import Form
 from symtsa.algebra.sequences.sequence import Sequence
+from symtsa.algebra.sequences.two_sided import TwoSided
 from symtsa.analysis import varma
 from symtsa.analysis.covariance import Covariances, covariances
 from symtsa.analysis.spectrum import NOTHING, Spectrum
@@ -16,15 +16,17 @@ from symtsa.analysis.vector import Rows, adjugate, matrix_product
 from symtsa.errors import DoesNotExistError, InputError, UndecidedError
 from symtsa.families.memory import remembered
 from symtsa.families.model.system import System
-from symtsa.families.steady.steady import Steady
+from symtsa.families.steady.steady import Steady, Univariate
 
 
 def steady_process(system: System) -> Steady:
     """The process of constant-coefficient equations that have always held."""
-    return VectorProcess(system) if len(system.own_series) > 1 else Steady(system)
+    if len(system.own_series) == len(system.noises) == 1:
+        return Univariate(system)
+    return Vector(system) if system.is_vector else Superposition(system)
 
 
-class VectorProcess(Steady):
+class Multivariate(Steady):
     """A(B) y_t = c + M(B) e_t, where y holds the own series and e the noises, each in the order of the system."""
 
     @cached_property
@@ -87,22 +89,22 @@ class VectorProcess(Steady):
         return varma.MovingAverage(matrix_product(adjugate(ar), ma), self.system.covariance)
 
     @cached_property
-    def psi_sequences(self) -> list[list[Sequence]]:
-        """The entries of Ψ_j, as sequences in j."""
-        return [[Sequence(p, self.determinant) for p in row] for row in self.moving_average.weights]
+    def psi_sequences(self) -> list[list[TwoSided]]:
+        """The entries of Ψ_j as sequences in j, from the same solution as the moments."""
+        if not self._looks_ahead and self.sides.is_outside_or_on(self.determinant):
+            return [list(map(TwoSided.one_sided, row)) for row in self.forward_responses]
+        rows = ([self.transfer(name).get(noise, NOTHING) for noise in self.system.noises] for name in self.names)
+        return [list(map(self._weights, row)) for row in rows]
 
-    def psi_matrix(self, lag: int) -> Matrix:
-        """Ψ_j: the response of each series (row) to each noise (column) when the equations are run forward."""
-        return Matrix.of([weights[lag] for weights in row] for row in self.psi_sequences)
+    @cached_property
+    def forward_responses(self) -> list[list[Sequence]]:
+        """The same when the equations are run forward, wherever the roots lie."""
+        return [[Sequence(p, self.determinant) for p in row] for row in self.moving_average.weights]
 
     @cached_property
     def cholesky(self) -> Matrix:
         """The lower triangular P with P P' = Σ."""
         return varma.cholesky(self.system.covariance, self.system.region)
-
-    def response(self, lag: int) -> Matrix:
-        """The orthogonalised impulse response Ψ_j P."""
-        return self.psi_matrix(lag) @ self.cholesky
 
     @cached_property
     def _scalar_covariances(self) -> Covariances | None:
@@ -129,12 +131,12 @@ class VectorProcess(Steady):
     def correlation(self, lag: int) -> Matrix:
         return varma.correlation(self.gamma(lag), self.gamma(0), self.region)
 
-    def mean_vector(self) -> Matrix:
-        """The mean as a column. With a trend it is a function of the time variable."""
-        if self.sides.touches_circle(self.determinant):
-            for name in self.names:
-                self.require_settled(Form.at(name, 0), "mean")
-        return Matrix.of([self.trend(name)] for name in self.names)
+    def is_settled(self, name: str) -> bool:
+        """The determinant usually settles this for every series at once, with no need of their filters."""
+        with suppress(UndecidedError):
+            if not self._touches_circle(self.determinant):
+                return True
+        return super().is_settled(name)
 
     def require_innovations(self) -> None:
         """Refuse a system whose forecast errors are not its own future noises."""
@@ -143,24 +145,6 @@ class VectorProcess(Steady):
             raise UndecidedError(
                 "the joint forecast of several series is known only when no AR or MA root is inside the unit circle"
             )
-
-    def _error_weights(self, horizon: int) -> list[Matrix]:
-        if horizon < 1:
-            raise InputError("a horizon must be 1 or more")
-        limits.require(horizon, limits.ORDER, "the horizon")
-        self.require_innovations()
-        return [self.psi_matrix(lag) for lag in range(horizon)]
-
-    def error_covariance(self, horizon: int) -> Matrix:
-        """The covariance of the forecast error, from the past of all the series."""
-        return varma.error_covariance(self._error_weights(horizon), self.system.covariance)
-
-    def variance_parts(self, horizon: int) -> Matrix:
-        return varma.variance_parts(self._error_weights(horizon), self.system.covariance)
-
-    def decomposition(self, horizon: int) -> Matrix:
-        """The share of each orthogonalised shock (column) in the forecast error variance of each series (row)."""
-        return varma.shares(self.variance_parts(horizon))
 
     @cached_property
     def autoregressive_form(self) -> Rows:
@@ -185,6 +169,24 @@ class VectorProcess(Steady):
         """I - ΣA_i."""
         return Matrix.of([p(1) for p in row] for row in self._reduced_form[0])
 
+    @cached_property
+    def common_trends(self) -> list[Matrix]:
+        """The coefficients of (1 - z)^-m, …, (1 - z)^-1 in the filters on the noises. The first is C(1) for m = 1."""
+        rows = [[self.transfer(name).get(noise, NOTHING) for noise in self.system.noises] for name in self.names]
+        return varma.principal_part(rows)
+
     def cointegration(self) -> tuple[int, tuple[tuple[Scalar, ...], ...]]:
-        """The rank of I - ΣA_i for generic parameters, and a basis of its rows, each opening with 1."""
-        return varma.cointegration(self.long_run)
+        """The number of combinations with no root at 1, for generic parameters, and a basis, each opening with 1."""
+        return varma.cointegration([part @ self.system.covariance for part in self.common_trends], len(self.names))
+
+
+class Vector(Multivariate):
+    """Series that are modelled together."""
+
+    description = "a vector model"
+
+
+class Superposition(Multivariate):
+    """One series that is built from others or from several noises, as signal plus noise is."""
+
+    description = "a sum of processes"

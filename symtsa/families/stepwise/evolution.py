@@ -1,57 +1,27 @@
 """The moments of a started or periodic process as functions of time, in forms from which closed forms follow."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from symtsa import limits
 from symtsa.algebra.numbers.polynomial import Polynomial
 from symtsa.algebra.numbers.scalar import ZERO, Scalar, variable
 from symtsa.algebra.sequences.form import Form
-from symtsa.algebra.sequences.sequence import Sequence, multiplied_roots
+from symtsa.algebra.sequences.sequence import Sequence
+from symtsa.analysis.recurrences import Modes
 from symtsa.analysis.summation import FirstOrder
 from symtsa.families.equations import Equations
-from symtsa.families.stepwise.started import Started
-
-_SYMBOLIC_ORDER = 4
-_NUMERIC_ORDER = 26
-
-
-@dataclass(frozen=True)
-class Modes:
-    """Sequences that begin at `first`, and from `regular` on are sums of the modes of one `denominator`."""
-
-    denominator: Polynomial
-    first: int
-    regular: int
-
-    @property
-    def indices(self) -> range:
-        """Those of the terms that fix such a sequence."""
-        return range(self.first, max(self.first, self.regular) + self.denominator.degree)
-
-    def through(self, term: Callable[[int], Scalar]) -> Sequence:
-        return Sequence.continuing(list(map(term, self.indices)), self.denominator, self.first).reduced()
-
-    def sums_of_products(self) -> "Modes":
-        """The partial sums of termwise products of two such sequences, as variances are."""
-        period = self.denominator.period or 1
-        short = self.denominator.deflated(period)
-        most = _SYMBOLIC_ORDER if short.variables else _NUMERIC_ORDER
-        limits.require(short.degree, most, "the order, for a variance at a general time,")
-        below = multiplied_roots(short, short) * Polynomial([1, -1])
-        return Modes(below.inflated(period), self.first, self.regular)
+from symtsa.families.stepwise.unrolled import Unrolled
 
 
 @dataclass(frozen=True)
 class ConstantEvolution:
     """One series of a started model with constant coefficients. Each sequence begins at the series' first time."""
 
-    process: Started
+    process: Unrolled
     name: str
 
     @staticmethod
-    def of(process: Started, name: str) -> "ConstantEvolution | None":
+    def of(process: Unrolled, name: str) -> "ConstantEvolution | None":
         equations = process.equations
         unfit = equations.varying_coefficients or equations.has_leads or process.has_early_noise
         return ConstantEvolution(process, name) if process.start.begins and not unfit else None
@@ -119,7 +89,7 @@ class FirstOrderEvolution:
     """u_t, in which time 0 stands for t."""
 
     @staticmethod
-    def of(process: Started, name: str) -> "FirstOrderEvolution | None":
+    def of(process: Unrolled, name: str) -> "FirstOrderEvolution | None":
         system, first = process.system, process.start.firsts.get(name)
         if first is None or process.start.begins[name] != first + 1 or process.has_early_noise:
             return None

@@ -13,6 +13,7 @@ from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.vector import determinant_and_adjugate
 from symtsa.errors import DoesNotExistError, UndecidedError
 from symtsa.families.equations import Equations, finite_terms
+from symtsa.families.information import Information
 from symtsa.families.memory import remembered
 from symtsa.families.model.system import System
 from symtsa.families.process import PropertyName
@@ -148,12 +149,9 @@ class Periodic(Stepwise):
     def reveals_noise(self) -> bool:
         return self.region.decide(self._invertible) is not False
 
-    def _projection(self, form: Form, origin: int) -> Form:
-        raise UndecidedError("a periodic model is only forecast when it is invertible and has no leads")
-
-    def forecast(self, form: Form, origin: int) -> Form:
-        self._random_part(form)
-        return super().forecast(form, origin)
+    def project(self, target: Form, known: Information) -> Form:
+        self._random_part(target)
+        return super().project(target, known)
 
     def condition(self, name: PropertyName, form: Form | None = None) -> Condition:
         if name == "stationary":

@@ -7,10 +7,13 @@ from functools import cached_property
 from symtsa.algebra.numbers.scalar import ZERO, Scalar
 from symtsa.algebra.regions.conditions import FALSE, Condition, all_of, compare
 from symtsa.algebra.sequences.form import Form
-from symtsa.errors import InputError
+from symtsa.analysis.regression import regression
+from symtsa.errors import InputError, UndecidedError
 from symtsa.families.equations import Equations, Step, finite_terms, label, unrolled
-from symtsa.families.model.system import GivenValue, System
+from symtsa.families.information import Information, Ray
+from symtsa.families.model.system import System
 from symtsa.families.process import Process
+from symtsa.families.stepwise.start import Start
 
 _FEW = 4
 """An equation with more variables and terms than this is kept as a condition, with no try at refuting it."""
@@ -19,7 +22,8 @@ _FEW = 4
 class Stepwise(Process):
     """A process with noise whose moments may change with time."""
 
-    observations: tuple[GivenValue, ...]
+    description = "a time-varying model"
+    start = Start()
 
     def __init__(self, system: System) -> None:
         self.system = system
@@ -28,10 +32,6 @@ class Stepwise(Process):
     def _replacement(self, name: str, time: int) -> Step | None:
         """What a value is made of. A noise that is left random has None."""
         return self.equations.step(name, time) if name in self.system.series else None
-
-    @abstractmethod
-    def _projection(self, form: Form, origin: int) -> Form:
-        """The forecast, where the noises up to `origin` cannot be read off the series."""
 
     @abstractmethod
     def reveals_noise(self) -> bool:
@@ -47,17 +47,47 @@ class Stepwise(Process):
 
     def first_of(self, name: str) -> int | None:
         """The earliest time at which one series exists, or None if it has always run."""
-        return None
+        return self.start.firsts.get(name)
+
+    def require_start(self) -> None:
+        """Refuse an autoregression that neither starts nor repeats."""
+
+    @property
+    def is_filter(self) -> bool:
+        """Whether the series are finite combinations of shocks and random constants, with no start value."""
+        return not self.equations.has_feedback
 
     @property
     def is_recursive(self) -> bool:
         """Whether every series is observed, and nothing in the past says anything about later noise."""
-        return not self.equations.has_leads and self.equations.seen == self.system.own_series
+        return self._is_causal and self.equations.seen == self.system.own_series
 
-    def forecast(self, form: Form, origin: int) -> Form:
-        if not self.is_recursive:
-            return self._projection(form, origin)
-        own, statics = self.system.own_series, self.system.statics
+    def history(self, target: Form, origin: int) -> Information:
+        shocks = (g for g in self.observations if g.name in self.system.noises and g.time <= origin)
+        return Information.past(self.equations.seen, origin, (Form.at(g.name, g.time) for g in shocks))
+
+    def project(self, target: Form, known: Information) -> Form:
+        if (found := self._by_recursion(target, known)) is not None:
+            return found
+        values = [*known.values, *(value for ray in known.rays for value in self._members(ray, target, known))]
+        weights = regression(self.covariance, target, values)
+        parts = ((value - Form(constant=self.mean(value))) * c for value, c in zip(values, weights, strict=True))
+        return Form.sum([*parts, Form(constant=self.mean(target))])
+
+    def _members(self, ray: Ray, target: Form, known: Information) -> list[Form]:
+        """Those of the values in an endless list that exist and can matter."""
+        raise UndecidedError("no exact method here gives this projection on an endless list: give the series a start")
+
+    @property
+    def _is_causal(self) -> bool:
+        """Whether nothing in the past says anything about later noise."""
+        return not self.equations.has_leads
+
+    def _by_recursion(self, target: Form, known: Information) -> Form | None:
+        """The projection on everything up to the latest time that is known, if it needs only what is known."""
+        origin, own, statics = known.latest, self.system.own_series, self.system.statics
+        if origin is None or not self._is_causal or self._has_late_start(origin):
+            return None
 
         def replacement(name: str, time: int) -> Step | None:
             if name in statics or (name in own and time <= origin):
@@ -65,12 +95,9 @@ class Stepwise(Process):
             step = self._replacement(name, time)
             return ([], self.equations.random_mean(name, time)) if step is None and time > origin else step
 
-        found = unrolled(form, replacement)
-        seen = {(given.name, given.time) for given in self.observations}
-        hidden = [name for name, time, _ in found.terms() if name not in own and (name, time) not in seen]
-        if self._has_late_start(origin) or (hidden and not self.reveals_noise()):
-            return self._projection(form, origin)
-        return found
+        unlisted = known.unlisted(found := unrolled(target, replacement))
+        has_series = all(known.has_past(name, origin) for name in own)
+        return found if not unlisted or (has_series and self.reveals_noise()) else None
 
     def _has_late_start(self, origin: int) -> bool:
         """Whether some start value comes after `origin`."""

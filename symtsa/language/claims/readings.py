@@ -163,7 +163,13 @@ def _with_offset(term: Node, following: Node) -> Node | None:
     return None
 
 
+def _in_positive_powers(node: Node) -> Node:
+    """H(z) as ψ(z), and not ψ(1/z)."""
+    return replace(node, head=Name("psi")) if isinstance(node, Call) and node.head == Name("H") else node
+
+
 _RULES = (
+    _in_positive_powers,
     _braced,
     _at_one,
     _mean_square,

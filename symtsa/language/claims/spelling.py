@@ -19,33 +19,8 @@ from symtsa.notation.tree import (
     Sub,
     walk,
 )
-from symtsa.quantities.query import Kind, quantity
+from symtsa.quantities.registry import query, spelt
 
-_LAGGED: dict[str, Kind] = {
-    **dict.fromkeys(("gamma", "ACVF"), "acvf"),
-    **dict.fromkeys(("rho", "varrho", "ACF"), "acf"),
-    **dict.fromkeys(("psi", "Psi", "IRF"), "psi"),
-    **dict.fromkeys(("alpha", "PACF"), "pacf"),
-    "pi": "pi",
-    "MSE": "mse",
-}
-_MATRICES: dict[str, Kind] = {
-    **dict.fromkeys(("Gamma", "gamma"), "Gamma"),
-    **dict.fromkeys(("R", "rho"), "correlation"),
-    **dict.fromkeys(("Psi", "Phi", "psi"), "Psi"),
-    **dict.fromkeys(("MSE", "Sigma"), "error_covariance"),
-    "Theta": "response",
-    "FEVD": "decomposition",
-}
-_FUNCTIONS = {
-    **dict.fromkeys(("Phi", "phi", "varphi"), "ar"),
-    **dict.fromkeys(("Theta", "theta", "vartheta"), "ma"),
-    **dict.fromkeys(("psi", "Psi", "H"), "psi"),
-    **dict.fromkeys(("pi", "Pi"), "pi"),
-    **dict.fromkeys(("g", "G"), "autocovariance"),
-    "gain": "gain",
-    "phase": "phase",
-}
 _DIFFERENCES = frozenset[Node]([Name("nabla"), Name("Delta")])
 _SERIES_LETTERS = frozenset("DUVWXYZ")
 _PHI = ("phi", "varphi")
@@ -79,7 +54,7 @@ class Spelling(VariableSpelling):
         names = {
             name.lower(): name for name in (*self.system.series, *self.system.noises, *self.system.letters.vectors)
         }
-        spelt = [symbol_name(part) or "" for part in parts]
+        written = [symbol_name(part) or "" for part in parts]
         if isinstance(label, Number) and self.system.is_vector:
             own = self.system.own_series
             return (
@@ -87,7 +62,7 @@ class Spelling(VariableSpelling):
                 if all(0 < int(d) <= len(own) for d in str(label.value))
                 else None
             )
-        owners = [name if self.is_series(name) else names.get(name.lower(), "") for name in spelt]
+        owners = [name if self.is_series(name) else names.get(name.lower(), "") for name in written]
         return owners if all(owners) and len(owners) <= 2 else None
 
     def _split_label(self, node: Node) -> tuple[Name, list[str], tuple[Node, ...]] | None:
@@ -117,13 +92,13 @@ class Spelling(VariableSpelling):
             case Div(Mul((Name("partial"), effect)), Mul((Name("partial"), cause))):
                 above, below = map(self.system.letters.split, (effect, cause))
                 if above and below and above[0] == self._whole and (below[0],) == self.system.noises:
-                    return quantity("psi", self._whole, steps_after(self.inner(above[1]), self.inner(below[1])))
+                    return query("psi", self._whole, steps_after(self.inner(above[1]), self.inner(below[1])))
         return None
 
     def _pair(self, node: Node) -> Node | None:
         """phi_kk, phi_{k,j} and c_ij, whose two indices may be run together."""
         if not (
-            isinstance(node, Sub) and node.base in (*map(Name, _PHI), Name("c"), Name("w"), Name("W")) and self._whole
+            isinstance(node, Sub) and self._whole and (quantity := spelt("pair").get(symbol_name(node.base) or ""))
         ):
             return None
         indices = node.indices
@@ -136,13 +111,9 @@ class Spelling(VariableSpelling):
         if len(indices) != 2 or not self.system.noises:
             return None
         first, second = map(self.inner, indices)
-        if node.base not in list(map(Name, _PHI)):
-            return quantity("bartlett", self._whole, first, second)
-        return (
-            quantity("pacf", self._whole, first)
-            if first == second
-            else quantity("predictor", self._whole, first, second)
-        )
+        if quantity.name == "predictor" and first == second:
+            return query("pacf", self._whole, first)
+        return quantity.of(self._whole, first, second)
 
     def _lagged(self, node: Node) -> Node | None:
         if not (found := self._split_label(node)) or found[0].accent or not self._is_random:
@@ -153,10 +124,11 @@ class Spelling(VariableSpelling):
         if any(part in _DIFFERENCES for index in written for part in walk(index)):
             return None
         vector = not owners[0] or owners[0] in self.system.letters.vectors
-        kind = (_MATRICES if vector else _LAGGED).get(letter.text)
+        quantity = spelt("matrix" if vector else "lag").get(letter.text)
+        kind = quantity.name if quantity else None
         if not vector and letter.text in ("r", "R", "c") and isinstance(node, Call) and isinstance(node.head, Sub):
             kind = "acvf"
-        if len(owners) > 1 and kind not in ("acvf", "acf", "Gamma", "correlation"):
+        if len(owners) > 1 and kind not in ("acvf", "acf"):
             return None
         if kind is None or (letter.text == "Sigma" and isinstance(node, Sub)):
             return None
@@ -164,25 +136,25 @@ class Spelling(VariableSpelling):
             return None
         indices, name = [self.inner(index) for index in written], "" if vector else owners[0]
         match indices:
-            case [Mul((Name() as first, Name() as second), False)] if kind in ("acvf", "acf"):
+            case [Mul((Name() as first, Name() as second), False)] if kind in ("acvf", "acf") and not vector:
                 if first == second and kind == "acf":
-                    return quantity("pacf", name, first)
+                    return query("pacf", name, first)
                 if self._now in (first, second) or not isinstance(self.process, Steady):
                     indices = [first, second]
-        moment: Kind | None = "Cov" if kind in ("acvf", "Gamma") else "Corr" if kind in ("acf", "correlation") else None
+        moment = {"acvf": "Cov", "acf": "Corr"}.get(kind)
         if moment and len(indices) == 2:
-            return quantity(moment, "", self._at(owners[0], indices[0]), self._at(owners[-1], indices[1]))
+            return query(moment, "", self._at(owners[0], indices[0]), self._at(owners[-1], indices[1]))
         if len(indices) != 1:
             return None
         steady = isinstance(self.process, Steady)
         if moment and (not steady or len(set(owners)) > 1 or name in self.system.noises):
             earlier = self._at(owners[-1], Add((self._now, Neg(indices[0]))))
             doubt = "books differ on which of the two series the lag moves" if len(set(owners)) > 1 else ""
-            return quantity(moment, "", self._at(owners[0], self._now), earlier, doubt=doubt)
+            return query(moment, "", self._at(owners[0], self._now), earlier, doubt=doubt)
         if kind == "mse" and not steady:
             error = self._predicted("e", Add((self._now, written[0])), self._now)
-            return error and quantity("Cov", "", error, error)
-        return quantity(kind, name, *indices, doubt=self._other_meaning(node, letter, written[0], vector))
+            return error and query("Cov", "", error, error)
+        return query(kind, name, *indices, doubt=self._other_meaning(node, letter, written[0], vector))
 
     def _other_meaning(self, node: Node, letter: Name, index: Node, vector: bool) -> str:
         system = self.system
@@ -212,7 +184,7 @@ class Spelling(VariableSpelling):
 
     def _at_lag(self, letter: str, lag: Node, value: Callable[[Node], Node]) -> Node:
         first, second = (self.inner(value(time)) for time in (self._now, Add((self._now, Neg(lag)))))
-        return quantity("Cov" if letter == "gamma" else "Corr", "", first, second)
+        return query("Cov" if letter == "gamma" else "Corr", "", first, second)
 
     def _function(self, node: Node) -> Node | None:
         if not isinstance(node, Call) or not (found := self._split_label(node)) or len(found[2]) != 1:
@@ -221,55 +193,53 @@ class Spelling(VariableSpelling):
         if letter.accent or (others and (others != [name] or letter.text not in ("f", "S", "s", "g", "G", "gamma"))):
             return None
         if not self.system.noises:
-            if letter.text in ("A", "G", "F", "f", "g", name.upper()):
-                return quantity("function", name, self.inner(point), detail="generating")
-            return (
-                quantity("function", name, self.inner(point), detail="characteristic")
-                if letter.text in ("p", "chi")
-                else None
-            )
-        if letter.text == "S" and name and _is_point(point) and not isinstance(point, Number) and point != Name("x"):
-            return quantity("function", name, self.inner(point), detail="autocovariance")
-        if letter.text in ("f", "S", "s") and name and (letter.text != "s" or isinstance(self.process, Steady)):
-            return quantity("spectrum", name, self.inner(point))
-        detail = "autocovariance" if letter.text == "gamma" else _FUNCTIONS.get(letter.text)
-        if detail is None or (not name and detail not in ("ar", "ma")):
+            quantity = spelt("sequence").get("G" if letter.text == name.upper() else letter.text)
+            return quantity.of(name, self.inner(point)) if quantity else None
+        is_in_z = _is_point(point) and not isinstance(point, Number) and point != Name("x")
+        quantity = spelt("function").get("G" if letter.text == "S" and is_in_z else letter.text)
+        side = {"ar_polynomial": "AR", "ma_polynomial": "MA"}.get(quantity.name if quantity else "")
+        if quantity is None or (letter.text == "s" and not isinstance(self.process, Steady)):
             return None
-        factors = self.system.ar_factors if detail == "ar" else self.system.ma_factors if detail == "ma" else ()
-        partial = len(factors) > 1 or any(not factor(1) for factor in factors) or not name
-        doubt = f"the {detail.upper()} polynomial was taken whole, and the claim may mean a part of it" * partial
-        if letter.text == "H":
-            doubt = "H(z) was read as ψ(z), and in signal processing it is ψ(1/z)"
-        return quantity("function", name, self.inner(point), detail=detail, doubt=doubt)
+        if not name or name in self.system.letters.vectors:
+            if not side and (quantity.name != "spectrum" or letter.text != "f"):
+                return None
+            name = ""
+        doubt = "H(z) was read as ψ(1/z), as in signal processing" if letter.text == "H" else ""
+        factors = self.system.ar_factors if side == "AR" else self.system.ma_factors
+        if side and (len(factors) > 1 or any(not factor(1) for factor in factors) or not name):
+            doubt = f"the {side} polynomial was taken whole, and the claim may mean a part of it"
+        return quantity.of(name, self.inner(point), doubt=doubt)
 
     def _single(self, node: Node) -> Node | None:
         """Means, standard deviations, roots and the coefficients that the model leaves unnamed."""
         letter, labels = (node.base, node.indices) if isinstance(node, Sub) else (node, ())
         match node:
             case Call(Sub(Name("mu", ""), (label,)), (time,)) if len(whose := self._owners(label) or []) == 1:
-                return quantity("E", "", self._at(whose[0], self.inner(time)))
+                return query("E", "", self._at(whose[0], self.inner(time)))
         if isinstance(node, Call) and node.head == Name("mu"):
             letter, labels = node.head, node.arguments
         if not isinstance(letter, Name) or len(labels) > 1:
             return None
         owners = self._owners(labels[0]) if labels else [self._whole]
         if letter.accent == "bar" and letter.text in self.system.series:
-            return quantity("sample_mean", letter.text, self.inner(labels[0]) if labels else Name("n"))
+            return query("sample_mean", letter.text, self.inner(labels[0]) if labels else Name("n"))
         if letter.accent:
             return None
         if letter.text in ("mu", "sigma") and self._is_random and (labels or letter.text == "mu"):
             if not owners and not (labels[0] == self._now or letter.text == "mu"):
                 return None
             value = self._at(owners[0], self._now) if owners else self._at(self._whole, self.inner(labels[0]))
-            spread = build.call(Name("sqrt"), quantity("Cov", "", value, value))
-            return quantity("E", "", value) if letter.text == "mu" else spread
+            spread = build.call(Name("sqrt"), query("Cov", "", value, value))
+            return query("E", "", value) if letter.text == "mu" else spread
         if letter.text == "Sigma" and labels and owners and owners[0] in self.system.letters.vectors:
             value = self._at(owners[0], self._now)
-            return quantity("Cov", "", value, value, doubt="Σ was read as the covariance of that series")
+            return query("Cov", "", value, value, doubt="Σ was read as the covariance of that series")
         if letter.text in ("z", "lambda") and labels:
-            return quantity("root" if letter.text == "z" else "reciprocal_root", "", self.inner(labels[0]))
+            return query(
+                "root", self._whole, self.inner(labels[0]), detail="roots" if letter.text == "z" else "eigenvalues"
+            )
         if letter.text in ("omega", "f") and labels == (build.ZERO,) and self._whole and self.system.noises:
-            return quantity(
+            return query(
                 "peak",
                 self._whole,
                 detail="radians" if letter.text == "omega" else "cycles",
@@ -284,7 +254,7 @@ class Spelling(VariableSpelling):
         if len(factors) == len(self.system.series) == 1 and factors[0].degree == 1 and factors[0](1):
             doubt = doubt * (labels not in ((), (build.ONE,)))
         lag = self.inner(labels[0]) if labels else build.ONE
-        return None if named else quantity("coefficient", self._whole, lag, detail=side, doubt=doubt)
+        return None if named else query("coefficient", self._whole, lag, detail=side, doubt=doubt)
 
 
 def _is_point(argument: Node) -> bool:

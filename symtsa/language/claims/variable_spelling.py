@@ -5,16 +5,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from symtsa.errors import UndecidedError
+from symtsa.families.equations import Equations
+from symtsa.families.information import PAST
 from symtsa.families.model.system import System
 from symtsa.families.process import Process
 from symtsa.families.steady.steady import Steady
-from symtsa.language.models.syntax.clauses import whole
+from symtsa.language.claims.conditioning import conditioning
 from symtsa.notation import build
+from symtsa.notation.names import symbol_name
 from symtsa.notation.tree import (
     Add,
     Call,
     Div,
-    Dots,
     Given,
     Group,
     Mul,
@@ -27,7 +29,9 @@ from symtsa.notation.tree import (
     map_children,
     walk,
 )
-from symtsa.quantities.query import Kind, Query, quantity
+from symtsa.quantities.listing import Listing, Stretch
+from symtsa.quantities.query import Query, queries_in
+from symtsa.quantities.registry import query
 
 POINTS = frozenset(map(Name, "BLzx"))
 """The letters that a polynomial or a filter is usually a function of."""
@@ -40,7 +44,7 @@ class VariableSpelling:
 
     process: Process
     inner: Callable[[Node], Node]
-    subject: int = 0
+    subject: str = ""
 
     @property
     def system(self) -> System:
@@ -53,18 +57,18 @@ class VariableSpelling:
     @cached_property
     def _whole(self) -> str:
         """What an unqualified quantity is of: the `subject`, or "" for all the series of a vector model."""
-        return "" if self.system.is_vector else self.system.series[self.subject]
+        return self.subject or ("" if self.system.is_vector else self.system.series[0])
 
     def is_series(self, name: str) -> bool:
         return name in self.system.series or name in self.system.noises or name in self.system.letters.vectors
 
     def _at(self, name: str, time: Node) -> Query:
-        return quantity("series", name, time)
+        return query("series", name, time)
 
     def _series(self, node: Node) -> Node | None:
         if self.system.rule and len(self.system.rule.indices) > 1 and isinstance(node, Sub | Call):
             head, indices = (node.base, node.indices) if isinstance(node, Sub) else (node.head, node.arguments)
-            return quantity("series", self._whole, *map(self.inner, indices)) if head == Name(self._whole) else None
+            return query("series", self._whole, *map(self.inner, indices)) if head == Name(self._whole) else None
         name, time = self.system.letters.split(node) or ("", node)
         if isinstance(node, Call) and time in POINTS and time != self._now:
             return None
@@ -86,11 +90,11 @@ class VariableSpelling:
         target, origin = self.inner(target), self.inner(origin)
         is_noise = name in self.system.noises or set(self.system.letters.vectors.get(name, ())) & {*self.system.noises}
         if self.is_series(name) and not is_noise:
-            return quantity("forecast", name, self._at(name, target), origin, doubt=doubt)
+            return query("forecast", name, self._at(name, target), origin, doubt=doubt)
         if not (is_noise or name in ("e", "varepsilon", "epsilon")):
             return None
         value = self._at(self._whole, target)
-        return Add((value, Neg(quantity("forecast", self._whole, value, origin, doubt=doubt))))
+        return error_of(value, query("forecast", self._whole, value, origin, doubt=doubt))
 
     def _forecast(self, node: Node) -> Node | None:
         if isinstance(node, Call) and len(node.arguments) == 1 and (found := self._plain(node.head)):
@@ -113,12 +117,23 @@ class VariableSpelling:
             return None
         name, time, accented = found
         if isinstance(time, Given) and len(time.known) == 1:
+            if seen := self._observed_in_place_of(name):
+                past = Listing(tuple(Stretch(self._at(each, self.inner(time.known[0])), PAST) for each in seen))
+                doubt = f"{name} was taken as hidden, and estimated from the past of {', '.join(seen)}"
+                return query("projection", "", self._at(name, self.inner(time.target)), past, doubt=doubt)
             return self._predicted(name, time.target, time.known[0])
         if accented and name not in self.system.noises and self.is_series(name):
             return self._predicted(name, time, self._origin(time))
         if accented and name in self.system.noises and time == Name(self.system.origin or self.system.letters.time):
-            return quantity("series", name, time, doubt="the residual was read as the noise itself")
+            return query("series", name, time, doubt="the residual was read as the noise itself")
         return None
+
+    def _observed_in_place_of(self, name: str) -> tuple[str, ...]:
+        """The measurements of which the series `name` is a hidden part."""
+        equations, process = Equations(self.system), self.process
+        seen = process.measurements if isinstance(process, Steady) else filter(equations.is_sum, equations.seen)
+        found = tuple(other for other in seen if other != name and other not in self.system.derived)
+        return tuple(other for other in found if equations.depends(other, name)) if name in self.system.series else ()
 
     @cached_property
     def _finite_past_doubt(self) -> str:
@@ -154,10 +169,8 @@ class VariableSpelling:
         if not isinstance(head, Name) or head.text not in ("E", "V", "Var", "sd", "Cov", "Corr", "MSE"):
             return None
         *first, last = node.arguments
-        doubt = ""
-        if isinstance(last, Given):
-            origin, doubt = self._known(self._latest_first(last.known, [*first, last.target]))
-            last = last.target
+        known = last.known if isinstance(last, Given) else ()
+        last = last.target if isinstance(last, Given) else last
         if head.text in ("V", "Var", "Cov", "Corr") and (sampled := self._sample_moment(head.text, [*first, last])):
             return sampled
         parts = [
@@ -168,33 +181,45 @@ class VariableSpelling:
         ]
         if head.text == "MSE":
             forecast = parts[0]
-            if not isinstance(forecast, Query) or forecast.kind != "forecast":
+            if not isinstance(forecast, Query) or forecast.kind not in ("forecast", "projection"):
                 return None
-            parts = [Add((forecast.arguments[0], Neg(forecast)))]
+            parts = [error_of(forecast.arguments[0], forecast)]
         if len(parts) > (2 if head.text in ("Cov", "Corr") else 1):
             return None
-        if origin is not None:
-            forecasts = [quantity("forecast", self._whole, part, origin, doubt=doubt) for part in parts]
+        if origin is not None and known:
+            raise UndecidedError("this says twice what is known: use either the subscript or the list after the bar")
+        if origin is not None or known:
+            given = origin or conditioning(known, parts, self.system, self.inner)
+            forecasts = [self._projected(part, given, head.text == "E") for part in parts]
             if head.text == "E":
                 return forecasts[0]
-            parts = [Add((part, Neg(forecast))) for part, forecast in zip(parts, forecasts, strict=True)]
+            parts = list(map(error_of, parts, forecasts))
         if head.text == "E":
-            return quantity("E", "", parts[0])
+            return query("E", "", parts[0])
         value = self._covariance("Corr" if head.text == "Corr" else "Cov", parts[0], parts[-1])
         return build.call(Name("sqrt"), value) if head.text == "sd" else value
 
-    def _covariance(self, kind: Kind, first: Node, second: Node) -> Node:
+    def _projected(self, target: Node, given: Node, with_values: bool) -> Node:
+        """The projection on a `Listing`, or on the history up to a time. An error does not depend on stated values."""
+        if isinstance(given, Listing):
+            plain = Listing(tuple(replace(stretch, value=None) for stretch in given.stretches))
+            return query("projection", "", target, given if with_values else plain)
+        is_hidden = any(
+            self._observed_in_place_of(inner.name) for inner in queries_in(target) if inner.kind == "series"
+        )
+        doubt = "a hidden series was taken as known up to then: list what is known after a bar" if is_hidden else ""
+        return query("forecast", self._whole, target, given, doubt=doubt)
+
+    def _covariance(self, kind: str, first: Node, second: Node) -> Node:
         """A covariance, as a quantity that has a sequence of its own where there is one."""
         if kind == "Cov" and first == second and isinstance(self.process, Steady):
             match first:
                 case Query(kind="sample_mean", name=name, arguments=(count,)) if name in self.system.series:
-                    return quantity("mean_variance", name, count)
-                case Add((Query(kind="series", name=name, arguments=(time,)) as value, Neg(Query() as guess))):
-                    is_error = guess.kind == "forecast" and guess.arguments[0] == value
-                    if is_error and name == self._whole:
-                        horizon = steps_after(time, guess.arguments[1])
-                        return quantity("mse" if name else "error_covariance", name, horizon, doubt=guess.doubt)
-        return quantity(kind, "", first, second)
+                    return query("mean_variance", name, count)
+                case Query(kind="forecast_error", arguments=(Query(name=name, arguments=(time,)), Query() as guess)):
+                    if name == self._whole:
+                        return query("mse", name, steps_after(time, guess.arguments[1]), doubt=guess.doubt)
+        return query(kind, "", first, second)
 
     def _sample_moment(self, head: str, parts: list[Node]) -> Node | None:
         """Bartlett's large-sample variances and correlations of the sample autocorrelations r_i."""
@@ -204,56 +229,28 @@ class VariableSpelling:
         if len(lags) != len(parts):
             return None
         i, j = self.inner(lags[0]), self.inner(lags[-1])
-        both, first, second = (quantity("bartlett", self._whole, a, b) for a, b in ((i, j), (i, i), (j, j)))
+        both, first, second = (query("bartlett", self._whole, a, b) for a, b in ((i, j), (i, i), (j, j)))
         spread = build.call(Name("sqrt"), Mul((first, second)))
-        return Div(both, spread if head == "Corr" else quantity("length", "", Name("n")))
-
-    def _latest_first(self, known: tuple[Node, ...], targets: list[Node]) -> tuple[Node, ...]:
-        """A list of values with no dots, which stands for the past only if it is a run before the `targets`."""
-        values = [found for item in known if (found := self.system.letters.split(item)) and self.is_series(found[0])]
-        if len(values) < len(known) or Dots() in walk(Group(known)):
-            return known
-        starts, steps = zip(*(_stepped(time) for _, time in values), strict=True)
-        entries = (self.system.letters.split(part) for target in targets for part in walk(target))
-        wanted = (_stepped(entry[1]) for entry in entries if entry and entry[0] in self.system.series)
-        is_run = len(set(starts)) == 1 and len(set(steps)) == max(steps) - min(steps) + 1
-        is_past = not any(start == starts[0] and step < min(steps) for start, step in wanted)
-        if not (is_run and is_past) or any(name in self.system.noises for name, _ in values):
-            raise UndecidedError("only the past of the series is conditioned on: write it as Y_t, Y_{t-1}, …")
-        ordered = [item for _, item in sorted(zip(steps, known, strict=True), key=lambda pair: pair[0])]
-        return tuple(ordered if starts[0] is None else reversed(ordered))
-
-    def _known(self, known: tuple[Node, ...]) -> tuple[Node, str]:
-        """The origin that a conditioning list ends at, and the doubt that remains if the list is finite."""
-        if len(known) == 1 and isinstance(run := known[0], Sub) and Dots() in run.indices:
-            known = tuple(time if isinstance(time, Dots) else Sub(run.base, (time,)) for time in run.indices)
-        items = [item for item in known if not isinstance(item, Dots)]
-        times = [self.system.letters.split(item) for item in items]
-        if not items or not all(times):
-            raise UndecidedError("a conditional moment needs the past up to a time, as in E(Y_{t+1} | Y_t, Y_{t-1}, …)")
-        ascending = isinstance(known[0], Dots) or (len(items) > 1 and times[0] and isinstance(times[0][1], Number))
-        name, time = times[-1 if ascending else 0] or ("", items[0])
-        if not self.is_series(name) or isinstance(known[0 if ascending else -1], Dots):
-            return self.inner(time), ""
-        if len(items) == len(known) and (self._finite_past_doubt or len(items) < self._order):
-            raise UndecidedError("conditioning on a few values is not judged: condition on the whole past, with dots")
-        return self.inner(time), self._finite_past_doubt
-
-    @cached_property
-    def _order(self) -> int:
-        own = (f for equation in self.system.equations for n, f in equation.filters.items() if n in self.system.series)
-        return max(f.start + f.numerator.degree for f in own)
+        return Div(both, spread if head == "Corr" else query("length", "", Name("n")))
 
 
-def _stepped(time: Node) -> tuple[Node | None, int]:
-    """A time as what it counts from and a whole number of steps. A number counts from None."""
-    if (count := whole(time)) is not None:
-        return None, count
-    if isinstance(time, Add) and (count := whole(time.terms[-1])) is not None:
-        return build.add(*time.terms[:-1]), count
-    return time, 0
+def error_of(value: Node, forecast: Node) -> Node:
+    """`value` less `forecast`, as a quantity of its own if it is the error of the forecast of one value."""
+    match value, forecast:
+        case Query(kind="series"), Query(kind="forecast", arguments=(target, _)) if target == value:
+            return query("forecast_error", "", value, forecast)
+    return Add((value, Neg(forecast)))
 
 
 def steps_after(time: Node, origin: Node) -> Node:
     """How far `time` is after `origin`, without their common start."""
     return build.add(*time.terms[1:]) if isinstance(time, Add) and time.terms[0] == origin else Add((time, Neg(origin)))
+
+
+def at_present(subject: Node, system: System) -> Node:
+    """The subject of a property, with the time put on a bare name."""
+    while isinstance(subject, Group) and len(subject.items) == 1:
+        subject = subject.items[0]
+    if (name := symbol_name(subject)) and (isinstance(subject, Name) or name in system.series):
+        return system.letters.at(name, Name(system.letters.time))
+    return subject

@@ -10,21 +10,23 @@ from symtsa.algebra.numbers.scalar import Scalar
 from symtsa.errors import InputError, UndecidedError
 from symtsa.evaluation.ellipsis import expand_dots
 from symtsa.evaluation.evaluator import FUNCTIONS
+from symtsa.evaluation.formula import Exact
 from symtsa.evaluation.values import Grid
 from symtsa.families.process import Process
 from symtsa.language.claims.indicators import as_cases
 from symtsa.language.claims.spelling import Spelling
 from symtsa.language.claims.unbracketed import with_expectations
-from symtsa.language.claims.variable_spelling import POINTS
+from symtsa.language.claims.variable_spelling import POINTS, error_of
 from symtsa.language.models.syntax.alphabet import NOISES
 from symtsa.notation import build
 from symtsa.notation.names import symbol_name, symbol_node
-from symtsa.notation.read.calls import with_calls
+from symtsa.notation.read.calls import narrowed, with_calls
 from symtsa.notation.tree import (
     Add,
     Big,
     Call,
     Cases,
+    Div,
     Group,
     Mul,
     Name,
@@ -42,7 +44,9 @@ from symtsa.notation.tree import (
     walk,
 )
 from symtsa.notation.write.unicode import unicode
-from symtsa.quantities.query import Query, quantity
+from symtsa.quantities.query import Query
+from symtsa.quantities.registry import query
+from symtsa.quantities.setting import Setting
 
 _ALWAYS_CALLED = frozenset(["E", "V", "MSE", "PACF", "ACF", "ACVF", "FEVD", "IRF", "gain", "phase"])
 UNKNOWN = "is not a symbol of the model or a quantity that is known"
@@ -76,7 +80,7 @@ class Vocabulary:
     process: Process
     definitions: Mapping[str, Definition] = field(default_factory=dict)
     depth: int = 0
-    subject: int = 0
+    subject: str = ""
 
     def defining(self, left: Node, right: Node) -> "Vocabulary":
         key = definition_key(left)
@@ -184,7 +188,7 @@ class Vocabulary:
         return {}
 
     def _bound(self, node: Node) -> Node:
-        if isinstance(node, Number | Query):
+        if isinstance(node, Number | Query | Exact):
             return node
         if isinstance(node, Big):
             return self._summed(node)
@@ -200,7 +204,10 @@ class Vocabulary:
             isinstance(node, Sub) and self._operator(node.base) != Name("nabla") != node.base
         ):
             return node  # It has no meaning, and the complaint shows it as it was typed.
-        return map_children(node, self._bound)
+        match bound := map_children(node, self._bound):
+            case Add((value, Neg(Query(kind="forecast") as forecast))):
+                return replace(error_of(value, forecast), position=node.position)
+        return bound
 
     def _summed(self, node: Big) -> Node:
         """The index of a sum hides any other meaning of its letter."""
@@ -243,21 +250,21 @@ class Vocabulary:
     def _symbol(self, node: Node) -> Node | None:
         system = self.process.system
         if name := self._own(node):
-            return quantity("parameter", name)
+            return query("parameter", name)
         if isinstance(node, Call) and symbol_name(node.head) in system.operators and len(node.arguments) == 1:
-            return quantity("function", symbol_name(node.head) or "", self._bound(node.arguments[0]), detail="named")
+            return query("named_operator", symbol_name(node.head) or "", self._bound(node.arguments[0]))
         if isinstance(node, Call) and symbol_name(node.head) in system.sequences and len(node.arguments) == 1:
-            return quantity("entry", symbol_name(node.head) or "", self._bound(node.arguments[0]))
+            return query("entry", symbol_name(node.head) or "", self._bound(node.arguments[0]))
         if isinstance(node, Sub) and isinstance(node.base, Name) and len(node.indices) == 1:
             stem = system.letters.aliases.get(node.base.text, node.base.text) + node.base.accent
             is_family = f"{stem}_1" in self.symbols and self._is_index(node.indices[0])
             if stem in system.sequences or (is_family and not isinstance(node.indices[0], Number)):
-                return quantity("entry", stem, self._bound(node.indices[0]))
+                return query("entry", stem, self._bound(node.indices[0]))
         return None
 
     def _operator(self, node: Node) -> Node | None:
         if node in (Name("B"), Name("L")):
-            return quantity("operator")
+            return query("operator")
         if isinstance(node, Power) and node.exponent == Name("T") and self.process.system.is_vector:
             return Transpose(self._bound(node.base))
         if node == Name("Delta"):
@@ -316,3 +323,45 @@ def _renamed(definition: Definition) -> Node:
 
 def _renaming(definition: Definition, values: dict[Node, Node]) -> dict[Node, Node]:
     return {_placeholder(letter): Group((values[letter],)) for letter in definition.letters}
+
+
+Definitions = tuple[tuple[Node, Node], ...]
+
+
+def vocabulary_of(setting: Setting, definitions: Definitions) -> Vocabulary:
+    vocabulary = Vocabulary(setting.process, subject=setting.subject)
+    for left, right in definitions:
+        vocabulary = vocabulary.defining(
+            vocabulary.with_calls(left, defined_functions(Relation((left, right), ("=",)))), right
+        )
+    return vocabulary
+
+
+def defined_functions(tree: Node, vocabulary: Vocabulary | None = None) -> frozenset[str]:
+    """The new names that the claim defines as functions, as in p(x) = 1 - x."""
+    heads = (
+        node.operands[0].factors
+        for node in walk(tree)
+        if isinstance(node, Relation) and isinstance(node.operands[0], Mul) and len(node.operands[0].factors) == 2
+    )
+    return frozenset(
+        name
+        for head, bracket in heads
+        if isinstance(bracket, Group) and all(isinstance(item, Name) for item in bracket.items)
+        if (name := symbol_name(head)) and (vocabulary is None or name not in vocabulary.symbols)
+    )
+
+
+def slash_readings(wide: Node) -> list[Node]:
+    """The ways to read `a/b c` in a tree whose calls are resolved, the likelier first."""
+    if not any(isinstance(node, Div) and node.slash for node in walk(wide)) or (narrow := narrowed(wide)) == wide:
+        return [wide]
+    return [narrow, wide] if any(map(_is_number_fraction, walk(wide))) else [wide, narrow]
+
+
+def _is_number_fraction(node: Node) -> bool:
+    """Whether `node` opens as 1/2 x does, which is nearly always half of x."""
+    if not (isinstance(node, Div) and node.slash and isinstance(node.denominator, Mul)):
+        return False
+    first, second = node.denominator.factors[:2]
+    return isinstance(node.numerator, Number) and isinstance(first, Number) and second != Name("pi")

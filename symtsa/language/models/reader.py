@@ -44,8 +44,10 @@ def _read(text: str, ma: str) -> System:
                     system = with_moments(system, moments, lambda more: system_of(script_of([*rest, *values, *more])))
                 return system
 
-            system = identified(system_of(script_of(rest)), stated, with_values) if stated else with_values([])
-            return replace(system, named=is_named)
+            if not stated:
+                return replace(with_values([]), named=is_named)
+            system = identified(system_of(script_of(rest)), stated, with_values)
+            return replace(system, named=is_named, statements=(*system.statements, *moments))
     except InputError as error:
         raise error.within(text) from None
     except RecursionError:

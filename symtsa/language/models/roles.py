@@ -128,7 +128,7 @@ def _time_subjects(roles: Roles, names: set[str], time: str) -> None:
         is_bare = isinstance(subject, Name) and subject.text in names
         return Entry(subject, (Name(time),), position=subject.position) if is_bare else subject
 
-    roles.moments[:] = [(StatedMoment(m.kind, tuple(map(timed, m.subjects))), value) for m, value in roles.moments]
+    roles.moments[:] = [(replace(m, subjects=tuple(map(timed, m.subjects))), value) for m, value in roles.moments]
     subjects = (subject for moment, _ in roles.moments for subject in moment.subjects)
     roles.declared.update(entry.name for subject in subjects for entry in entries(subject) if whole(entry.time) is None)
 

@@ -1,23 +1,26 @@
 """Each picture, drawn on axes that it is given."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from symtsa.algebra.numbers import balls
 from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import scalar
 from symtsa.algebra.sequences.form import Form
-from symtsa.api.numeric import real
-from symtsa.api.simulation import sample_path, times_of
 from symtsa.errors import DoesNotExistError
-from symtsa.families.model.conventions import Conventions
-from symtsa.families.model.system import System
+from symtsa.families.model.numeric import real
 from symtsa.families.process import Process
+from symtsa.families.simulation import sample_path, times_of
 from symtsa.families.steady.steady import Steady
 from symtsa.notation.names import symbol_node
+from symtsa.notation.tree import Name
 from symtsa.notation.write.unicode import unicode
+from symtsa.quantities.answer import answer
+from symtsa.quantities.registry import query
+from symtsa.quantities.setting import Setting
 from symtsa.reports.plots.look import BLUE, COLOURS, FAINT, GREY, INK, RED, furnish, legend, stems
 
 TITLES = {
@@ -40,12 +43,20 @@ _FARTHEST_ROOT = 6
 class Canvas:
     """A numeric process, and how much of it to draw."""
 
-    process: Process
+    setting: Setting
     names: tuple[str, ...]
-    conventions: Conventions
     length: int
     lags: int
     seed: Any
+
+    @property
+    def process(self) -> Process:
+        return self.setting.process
+
+    def values(self, kind: str, lags: range) -> list[Any]:
+        """A quantity of a model that has always run, at each lag."""
+        result = answer(replace(self.setting, system=self.steady.system), query(kind, self.setting.series, Name("k")))
+        return [result.at({"k": scalar(lag)}) for lag in lags]
 
     @property
     def steady(self) -> Steady:
@@ -77,17 +88,17 @@ def correlations(axes: Any, title: str, lags: range, values: list[float]) -> Non
 
 
 def acf(axes: Any, view: Canvas) -> None:
-    lags, found = range(view.lags + 1), view.steady.correlations()
-    correlations(axes, TITLES["acf"], lags, [real(found[lag]) for lag in lags])
+    lags = range(view.lags + 1)
+    correlations(axes, TITLES["acf"], lags, list(map(real, view.values("acf", lags))))
 
 
 def pacf(axes: Any, view: Canvas) -> None:
     lags = range(1, view.lags + 1)
-    correlations(axes, TITLES["pacf"], lags, [real(view.steady.pacf(None, lag)) for lag in lags])
+    correlations(axes, TITLES["pacf"], lags, list(map(real, view.values("pacf", lags))))
 
 
 def psi(axes: Any, view: Canvas) -> None:
-    weights = view.steady.psi()
+    weights = view.steady.psi(view.setting.series)
     lags = range(-view.lags if weights.behind else 0, view.lags + 1)
     stems(axes, lags, [real(weights[lag]) for lag in lags])
     furnish(axes, TITLES["psi"], "lag j", whole=True)
@@ -100,7 +111,7 @@ def _roots(polynomial: Polynomial) -> list[complex]:
 
 def spectrum(axes: Any, view: Canvas) -> None:
     view.steady.require_settled(Form.at(view.names[0], 0), "spectral density")
-    function = view.steady.spectrum_of()
+    function = view.steady.spectrum_of(view.names[0])
     # A root near the circle gives a peak that an even grid would step over.
     poles = [abs(np.angle(root)) for root in _roots(function.left)]
     angles = np.unique([*np.linspace(0, np.pi, _FREQUENCIES), *poles])
@@ -109,7 +120,7 @@ def spectrum(axes: Any, view: Canvas) -> None:
         return abs(sum((real(c) * np.exp(1j * lag * angles) for lag, c in polynomial.terms), 0 * angles))
 
     heights = size(function.above.numerator) / np.maximum(size(function.left), np.finfo(float).eps) ** 2
-    in_cycles = view.conventions.get("spectrum") == "cycles"
+    in_cycles = view.setting.conventions.get("spectrum") == "cycles"
     places, heights = (angles / (2 * np.pi), heights) if in_cycles else (angles, heights / (2 * np.pi))
     is_wide = heights.max() > _WIDE_RANGE * np.median(heights) > 0
     floor = max(heights.min(), np.median(heights) / _WIDE_RANGE) / 2 if is_wide else 0
@@ -149,11 +160,11 @@ def roots(axes: Any, view: Canvas) -> None:
         legend(axes)
 
 
-def ar2_coefficients(system: System, process: Process) -> Polynomial | None:
+def ar2_coefficients(setting: Setting) -> Polynomial | None:
     """The AR polynomial, if the model has a place in the triangle."""
-    if system.order or not isinstance(process, Steady) or len(system.own_series) > 1:
+    if not setting.is_steady or len(setting.system.own_series) > 1:
         return None
-    return process.determinant if process.determinant.degree <= 2 else None
+    return setting.steady.determinant if setting.steady.determinant.degree <= 2 else None
 
 
 def triangle(axes: Any, ar: Polynomial) -> None:

@@ -1,22 +1,24 @@
 """Whole figures: which panels a model gets, and where they go."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from fractions import Fraction
 from io import BytesIO
 from typing import Any
 
 from matplotlib.figure import Figure
 
 from symtsa import limits
-from symtsa.algebra.numbers.matrix import Matrix
-from symtsa.api.arguments import whole
-from symtsa.api.constructors import AR
-from symtsa.api.model import Model
-from symtsa.api.numeric import numeric_system, open_scales, real
-from symtsa.api.simulation import observed_series
+from symtsa.algebra.numbers.polynomial import UNIT, Polynomial
+from symtsa.algebra.numbers.scalar import ONE, ZERO
 from symtsa.errors import DoesNotExistError, InputError, LimitError, UndecidedError
-from symtsa.families.solution import solutions
+from symtsa.evaluation.values import as_matrix
+from symtsa.families.model.assembly import scalar_system
+from symtsa.families.model.numeric import numeric_system, open_scales, real
 from symtsa.families.steady.steady import Steady
-from symtsa.families.steady.vector import VectorProcess
+from symtsa.families.steady.vector import Vector
+from symtsa.notation.write.unicode import unicode
+from symtsa.quantities.setting import Setting
 from symtsa.reports.plots import panels
 from symtsa.reports.plots.look import BLUE, GREY, Sheet, excuse, furnish, stems
 from symtsa.reports.plots.panels import TITLES, Canvas, label
@@ -43,21 +45,29 @@ _GALLERY = {
 }
 
 
-def plot(model: Model, kind: str | None = None, *, n: int = 200, lags: int | None = None, seed: Any = 0) -> Figure:
-    """See `Model.plot`."""
+def plot(
+    setting: Setting,
+    names: tuple[str, ...],
+    kind: str | None,
+    *,
+    kept: Iterable[str],
+    n: int,
+    lags: int | None,
+    seed: Any,
+) -> Figure:
+    """See `Model.plot`. `names` are the series of a sample path, and `kept` the parameters that are no open scales."""
     if kind is not None and kind not in KINDS:
         raise InputError(f"{kind!r} is not a kind of plot: choose from {', '.join(KINDS)}")
+    title = "; ".join(map(unicode, setting.system.statements))
     if kind == "triangle":
-        if (ar := panels.ar2_coefficients(model.system, model.process)) is None:
+        if (ar := panels.ar2_coefficients(setting.definite)) is None:
             raise DoesNotExistError("the triangle is for one series with a constant AR part of order two at most")
-        figure = Sheet(6.4, 4.4, str(model))
+        figure = Sheet(6.4, 4.4, title)
         panels.triangle(figure.subplots(), ar)
         return figure
-    view, title = (
-        _view(model, n, lags, seed),
-        str(model) + ("; drawn with standard noise" if open_scales(model) else ""),
-    )
-    is_vector = isinstance(view.process, VectorProcess) and len(view.names) > 1
+    view = _view(replace(setting, system=numeric_system(setting.system, kept, "a plot")), names, n, lags, seed)
+    title += "; drawn with standard noise" if open_scales(setting.system, kept) else ""
+    is_vector = isinstance(view.process, Vector) and len(view.names) > 1
     if is_vector and kind not in ("path", "roots"):
         return _grid(view, kind or "irf", title)
     if kind == "irf":
@@ -69,18 +79,17 @@ def plot(model: Model, kind: str | None = None, *, n: int = 200, lags: int | Non
     return figure
 
 
-def _view(model: Model, n: int, lags: int | None, seed: Any) -> Canvas:
-    system = numeric_system(model, "a plot")
-    process = solutions(system)[0]
+def _view(setting: Setting, names: tuple[str, ...], n: int, lags: int | None, seed: Any) -> Canvas:
+    system, process = setting.system, setting.process
     if lags is None:
         order = max(process.determinant.degree, process.ma_determinant.degree) if isinstance(process, Steady) else 0
         lags = min(max(_USUAL_LAGS, 2 * order // len(system.own_series) + 4), _MOST_LAGS)
-    limits.require(whole(lags, "the number of lags", 1), _MOST_LAGS, "the number of lags")
-    return Canvas(process, observed_series(model), model.conventions, n, lags, seed)
+    limits.require(lags, _MOST_LAGS, "the number of lags")
+    return Canvas(setting, names, n, lags, seed)
 
 
 def _sheet(view: Canvas, title: str) -> Figure:
-    ar = panels.ar2_coefficients(view.process.system, view.process)
+    ar = panels.ar2_coefficients(view.setting)
     last = "triangle" if ar is not None and ar.degree == 2 else None
     layout: Any = [["path"] * 3, ["acf", "pacf", "psi"], ["spectrum", last or "spectrum", "roots"]]
     figure = Sheet(11, 8.4, title)
@@ -98,17 +107,16 @@ def _sheet(view: Canvas, title: str) -> Figure:
 def _grid(view: Canvas, kind: str, title: str) -> Figure:
     """A panel for each entry of a matrix that depends on the lag."""
     process, lags = view.process, range(view.lags + 1)
-    assert isinstance(process, VectorProcess)
     limits.require(len(view.names), _LARGEST_GRID, "the number of series in a grid")
-    grids: dict[str, tuple[Callable[[int], Matrix], tuple[str, ...], str, str]] = {
-        "irf": (process.response, process.system.noises, "{1} → {0}", "Orthogonalised impulse responses"),
-        "psi": (process.psi_matrix, process.system.noises, "{1} → {0}", "Impulse responses Ψⱼ"),
-        "acf": (process.correlation, view.names, "{0} with lagged {1}", "Correlations"),
+    grids: dict[str, tuple[str, tuple[str, ...], str, str]] = {
+        "irf": ("response", process.system.noises, "{1} → {0}", "Orthogonalised impulse responses"),
+        "psi": ("psi", process.system.noises, "{1} → {0}", "Impulse responses Ψⱼ"),
+        "acf": ("acf", view.names, "{0} with lagged {1}", "Correlations"),
     }
     if kind not in grids:
         raise DoesNotExistError(f"a vector model has no {kind} plot: choose from path, roots, {', '.join(grids)}")
-    matrix, columns, heading, about = grids[kind]
-    matrices = [matrix(lag) for lag in lags]
+    quantity, columns, heading, about = grids[kind]
+    matrices = list(map(as_matrix, view.values(quantity, lags)))
     figure = Sheet(max(3 * len(columns), 7.5), 2.2 * len(view.names) + 1.2, title)
     grid = figure.subplots(len(view.names), len(columns), sharex=True, sharey="row", squeeze=False)
     for i, name in enumerate(view.names):
@@ -130,8 +138,10 @@ def autoregressions() -> bytes:
     figure = Sheet(10, 1.75 * len(_GALLERY))
     grid = figure.subplots(len(_GALLERY), 3, squeeze=False, width_ratios=[2.4, 1, 1])
     for row, (name, ar) in zip(grid, _GALLERY.items(), strict=True):
+        operator = Polynomial([1, *(-Fraction(str(c)) for c in ar)])
+        system = scalar_system([operator], [UNIT], ONE, ZERO)
         for axes, kind in zip(row, ("path", "acf", "spectrum"), strict=True):
-            _PANELS[kind](axes, _view(AR(ar, 1), 200, None, 0))
+            _PANELS[kind](axes, _view(Setting(system), system.series, 200, None, 0))
             axes.set_xlabel(axes.get_xlabel() if axes.get_subplotspec().is_last_row() else "")
         furnish(row[0], name, row[0].get_xlabel())
     return picture(figure, ".png", dpi=80)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 from symtsa.algebra.numbers.elementary import lone_generator
 from symtsa.derivation.equation import Equation
@@ -113,12 +112,4 @@ class General:
         )
 
     def working(self, title: str, steps: list[Step], conclusion: Node) -> Working:
-        return Working(
-            say("{} of an AR({}) process", title, self.p), tuple(steps), conclusion, lambda: _as_sympy(conclusion)
-        )
-
-
-def _as_sympy(statement: Node) -> Any:
-    from symtsa.derivation.recipes.general.sympy_form import statement_to_sympy
-
-    return statement_to_sympy(statement)
+        return Working(say("{} of an AR({}) process", title, self.p), tuple(steps), conclusion, conclusion)

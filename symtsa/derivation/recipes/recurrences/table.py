@@ -9,7 +9,7 @@ from symtsa.algebra.numbers.scalar import Scalar, variable
 from symtsa.derivation.subject import Subject
 from symtsa.errors import DoesNotExistError, LimitError
 from symtsa.evaluation.evaluator import Evaluator
-from symtsa.families.model.system import Rule
+from symtsa.families.model.system import Iteration
 from symtsa.families.recurrences.deterministic import Deterministic
 from symtsa.families.recurrences.iterated import Iterated
 from symtsa.notation import build
@@ -31,7 +31,7 @@ class Table:
         return self.subject.process
 
     @cached_property
-    def rule(self) -> Rule:
+    def rule(self) -> Iteration:
         """The rule of the first series, solved for its latest term."""
         subject, system = self.subject, self.subject.system
         if system.rule is not None:
@@ -42,7 +42,7 @@ class Table:
             (-c / lead, subject.at(other, -when)) for other, when, c in equation.terms() if (other, when) != (name, 0)
         )
         right = build.add(subject.combination(terms), subject.value(-equation.constant / lead))
-        return Rule((system.letters.time,), subject.series(), right, ())
+        return Iteration((system.letters.time,), subject.series(), right, ())
 
     def name(self, *indices: build.Part, series: str | None = None) -> Node:
         left = self.rule.left

@@ -162,17 +162,11 @@ def _test(equation: Equation, factors: list[Polynomial]) -> Sentence:
 
 def _ma_side(equation: Equation) -> list[Step]:
     p, x = equation.ma.numerator.normalised(), equation.argument
-    if equation.ma.start > 0:
-        return [
-            step(
-                "delay",
-                say(
-                    "The shock {} does not enter {}, so the past of the series cannot give it.",
-                    equation.noise(),
-                    equation.series(),
-                ),
-            )
-        ]
+    if (delay := equation.transfer.start) > 0:
+        # The equation is solved for its latest value of the series, which may be later than its shock.
+        shock, series = equation.noise(), equation.series(-delay)
+        text = "The earliest equation that holds the shock {} is that of {}, so the past of the series cannot give it."
+        return [step("delay", say(text, shock, series))]
     if p.degree < 1:
         return [step("invertible", say("The equation itself gives the shock from finitely many values of the series."))]
     polynomial = build.equal(equation.ma_at(x), equation.factored(equation.ma_factors, x))

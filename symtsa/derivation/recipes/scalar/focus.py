@@ -19,6 +19,7 @@ from symtsa.derivation.recipes.scalar.preparation import differences
 from symtsa.derivation.steps import Step, Working, step
 from symtsa.derivation.subject import NotApplicableError, Subject
 from symtsa.errors import DoesNotExistError
+from symtsa.language.claims.questions import observing
 from symtsa.notation import build
 from symtsa.notation.tree import Call, Mul, Name, Node, Sub, map_children
 from symtsa.notation.write import layout
@@ -28,10 +29,7 @@ Recipe = Callable[..., Working]
 
 def chosen_series(subject: Subject, name: str | None) -> str:
     """`name`, or else the series that is observed: the first of the model's own that feeds no other."""
-    steady, own = subject.steady, subject.system.own_series
-    if name is None:
-        return next((a for a in own if not any(a != b and a in steady.solver.upstream(b) for b in own)), own[0])
-    return named_series(subject, name)
+    return observing(subject.setting).series if name is None else named_series(subject, name)
 
 
 def applied(subject: Subject, operator: Sequence, name: str, lag: build.Part = 0) -> Node:
@@ -129,7 +127,7 @@ def of_any_series(recipe: Recipe, gives_moments: bool = False) -> Recipe:
         name, system = chosen_series(subject, series), subject.system
         if differenced:
             return _differenced(subject, name, partial(recipe, **options))
-        if name == system.series[0] and (subject.kind == "scalar" or len(subject.steady.transfer(name)) > 1):
+        if name == system.series[0] and (subject.is_univariate or len(subject.steady.transfer(name)) > 1):
             return recipe(subject, **options)
         steps, moved = _put_first(subject, name)
         working = recipe(moved, **options)

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from symtsa.algebra.sequences.form import Form
 from symtsa.derivation.prose import mention, say
-from symtsa.derivation.recipes.varying.superposition import Superposition, is_plain, product
+from symtsa.derivation.recipes.varying.superposition import Waves, is_plain, product
 from symtsa.derivation.solving.characteristic import Characteristic
 from symtsa.derivation.solving.solutions import Solution
 from symtsa.derivation.steps import Step, Working, step
@@ -18,14 +18,14 @@ from symtsa.notation.tree import Name, Node
 
 
 def solution(subject: Subject) -> Working:
-    run = Superposition.of(subject)
+    run = Waves.of(subject)
     return Working(
         say("The solution from the start"), tuple(run.steps(True)), run.expansion(), run.view.formula("solution")
     )
 
 
 def mean(subject: Subject) -> Working:
-    run = Superposition.of(subject)
+    run = Waves.of(subject)
     view, sequence, first = run.view, run.evolution.mean(), run.evolution.levels.first
     process, lines = view.started, []
     for name in view.system.series:
@@ -52,7 +52,7 @@ def mean(subject: Subject) -> Working:
     return Working(say("The mean"), tuple(steps), conclusion, view.formula("mean"))
 
 
-def _by_weights(run: Superposition, s: Name, t: Name) -> Node:
+def _by_weights(run: Waves, s: Name, t: Name) -> Node:
     """Cov(Y_s, Y_t) as a sum of products of weights."""
     view, j = run.view, run.view.index
     later = j if s == t else build.add(j, earlier(t, s))
@@ -60,7 +60,7 @@ def _by_weights(run: Superposition, s: Name, t: Name) -> Node:
     return build.add(run.early_covariance(s, t), build.mul(view.value(view.system.covariance[0, 0]), products))
 
 
-def _variance(run: Superposition) -> Node:
+def _variance(run: Waves) -> Node:
     view, begin, (weights,) = run.view, run.evolution.begin, run.weights.values()
     if not view.presample:
         return run.closed(view.var(view.t), run.evolution.covariance(0), view.t, begin)
@@ -69,7 +69,7 @@ def _variance(run: Superposition) -> Node:
     return build.where(build.equal(view.var(view.t), right), from_on(view.t, max(run.first, squares.settled)))
 
 
-def _one_noise(run: Superposition, boxed: bool) -> tuple[list[Step], list[Node]]:
+def _one_noise(run: Waves, boxed: bool) -> tuple[list[Step], list[Node]]:
     view, s, t = run.view, run.view.s, run.view.t
     results = [
         build.where(build.equal(view.cov(s, t), _by_weights(run, s, t)), build.relation(run.first, "<=", s, "<=", t))
@@ -95,7 +95,7 @@ def _one_noise(run: Superposition, boxed: bool) -> tuple[list[Step], list[Node]]
     return steps, results
 
 
-def _several_noises(run: Superposition, boxed: bool) -> tuple[list[Step], list[Node]]:
+def _several_noises(run: Waves, boxed: bool) -> tuple[list[Step], list[Node]]:
     view, t, k, begin = run.view, run.view.t, run.view.lag, run.evolution.begin
     view.require_known_shocks()
     sequences, below = run.evolution.covariances()
@@ -120,13 +120,13 @@ def _several_noises(run: Superposition, boxed: bool) -> tuple[list[Step], list[N
     return steps, [*first, later]
 
 
-def _covariances(run: Superposition, boxed: bool) -> tuple[list[Step], list[Node]]:
+def _covariances(run: Waves, boxed: bool) -> tuple[list[Step], list[Node]]:
     steps, results = (_one_noise if run.has_one_noise else _several_noises)(run, boxed)
     return [*run.steps(), *steps], results
 
 
 def acvf(subject: Subject) -> Working:
-    run = Superposition.of(subject)
+    run = Waves.of(subject)
     steps, results = _covariances(run, True)
     return Working(
         say("The variance and the covariances"), tuple(steps), statements(*results), run.view.formula("acvf")
@@ -134,7 +134,7 @@ def acvf(subject: Subject) -> Working:
 
 
 def acf(subject: Subject) -> Working:
-    run = Superposition.of(subject)
+    run = Waves.of(subject)
     view, (steps, _) = run.view, _covariances(run, False)
     s, t = view.s, view.t
     scale = build.call(Name("sqrt"), build.mul(view.var(s), view.var(t)))

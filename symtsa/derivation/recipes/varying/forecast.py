@@ -21,7 +21,7 @@ def by_recursion(subject: Subject, *, horizon: int | None = None, level: float =
     """From any time t after the start. The start has no part in them, so they are those of the equation alone."""
     view, system = View.of(subject), subject.system
     equation = Equation(replace(system, given=(), first_time=None), subject.conventions)
-    if equation.kind != "scalar" or not equation.is_pure:
+    if not equation.is_univariate or not equation.is_pure:
         raise NotApplicableError("forecasts after a start are worked for a pure autoregression in one series")
     if needs_twin(equation):
         raise NotApplicableError("forecasts after a start are worked when no root lies inside the unit circle")

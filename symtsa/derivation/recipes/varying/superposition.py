@@ -25,17 +25,17 @@ def is_plain(sequence: Sequence) -> bool:
 
 
 @dataclass(frozen=True)
-class Superposition:
+class Waves:
     view: View
     evolution: ConstantEvolution
 
     @staticmethod
-    def of(subject: Subject) -> "Superposition":
+    def of(subject: Subject) -> "Waves":
         view = View.of(subject)
         evolution = ConstantEvolution.of(view.started, view.name)
         if evolution is None or not view.now.has_modes or view.system.statics:
             raise NotApplicableError("the coefficients or the trend are not of a kind that has a closed form")
-        return Superposition(view, evolution)
+        return Waves(view, evolution)
 
     def closed(self, left: Node, sequence: Sequence, index: Name, first: int) -> Node:
         form = closed_form(sequence, self.view.system.region, first, seasonal=False)

@@ -3,24 +3,23 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
 
 from symtsa.algebra.numbers.scalar import variable
 from symtsa.algebra.sequences.form import Form
-from symtsa.derivation.formulas import integer, paths_of
+from symtsa.derivation.outcomes import InLetters
 from symtsa.derivation.subject import NotApplicableError, Subject
 from symtsa.derivation.writing.symbols import expectation
 from symtsa.errors import UndecidedError
+from symtsa.evaluation.formula import exact, let
 from symtsa.families.equations import Equations
 from symtsa.families.solution import solutions
-from symtsa.families.stepwise.started import Started
 from symtsa.families.stepwise.stepwise import Stepwise
+from symtsa.families.stepwise.unrolled import Unrolled
 from symtsa.notation import build
 from symtsa.notation.names import symbol_node
 from symtsa.notation.tree import Name, Node
-
-if TYPE_CHECKING:
-    from symtsa.api.laws import Law
+from symtsa.quantities.answer import answer
+from symtsa.quantities.registry import query
 
 
 @dataclass(frozen=True)
@@ -31,11 +30,11 @@ class View(Subject):
         return self.process
 
     @property
-    def started(self) -> Started:
-        if not isinstance(self.process, Started):
+    def started(self) -> Unrolled:
+        if not isinstance(self.process, Unrolled):
             raise NotApplicableError("the model has no start")
         self.process.require_start()
-        if not all(isinstance(reading, Started) for reading in solutions(self.system)):
+        if not all(isinstance(reading, Unrolled) for reading in solutions(self.system)):
             begin = self.process.start.begins[self.name]
             raise UndecidedError(
                 f"the given values may start the series or be observations: add {self.t.text} >= {begin} for a start"
@@ -88,14 +87,12 @@ class View(Subject):
     @property
     def presample(self) -> tuple[tuple[str, int], ...]:
         """The noises before the start that may be zero or random."""
-        return self.process.start.presample if isinstance(self.process, Started) else ()
+        return self.stepwise.start.presample
 
     @property
     def is_filter(self) -> bool:
         """Whether the series is a finite combination of shocks and random constants, with no start."""
-        process = self.process
-        starts = isinstance(process, Started) and bool(process.start.begins or process.has_early_noise)
-        return not starts and not self.now.has_feedback
+        return self.stepwise.is_filter and not self.stepwise.start.begins
 
     def require_known_shocks(self) -> None:
         """Refuse a quantity that depends on whether the noise before the start is zero or random."""
@@ -106,22 +103,21 @@ class View(Subject):
                 f"or give the first value of {self.name} in terms of the noise"
             )
 
-    def formula(self, quantity: str) -> Callable[[], Any]:
-        """The mean or the solution at t, or a covariance or correlation of the series at s and t ≥ s, as SymPy."""
+    def formula(self, quantity: str) -> Callable[[], InLetters]:
+        """The mean or the solution at t, or a covariance or correlation of the series at s and t ≥ s."""
+        s, t = self.s.text, self.t.text
+        earlier, later = (query("series", self.name, letter) for letter in (self.s, self.t))
+        asked = {
+            "mean": query("E", "", later),
+            "solution": later,
+            "acvf": query("Cov", "", earlier, later),
+            "acf": query("Corr", "", earlier, later),
+        }[quantity]
 
-        def found() -> Any:
-            import sympy
-
-            from symtsa.api.laws import law_of
-
-            law: Law = law_of(self.stepwise, self.name, paths_of(self))
-            s, t, zero = integer(self.s.text), integer(self.t.text), sympy.S.Zero
+        def found() -> InLetters:
             if quantity in ("mean", "solution"):
-                return getattr(law, quantity)(t)
-            lag = sympy.Dummy(integer=True, nonnegative=True)
-            covariance = law.covariance(s, lag).subs(lag, t - s)
-            if quantity == "acvf":
-                return covariance
-            return covariance / sympy.sqrt(law.covariance(s, zero) * law.covariance(t, zero))
+                return InLetters(answer(self.setting, asked).formula(), (t,))
+            formula = answer(self.setting, asked).formula({t: variable(s) + variable("#ahead")}, {"#ahead": 0})
+            return InLetters(let({"#ahead": exact(variable(t) - variable(s))}, formula), (s, t))
 
         return found

@@ -59,10 +59,10 @@ def _from_observations(form: VectorForm, last: int) -> tuple[list[Step], list[No
 
 def forecast(subject: Subject, *, horizon: int = 2) -> Working:
     form = VectorForm.of(subject)
-    vector, h, j, last = form.vector, form.free("h", "m", "n"), form.index, counted(horizon, "horizon")
+    h, j, last = form.free("h", "m", "n"), form.index, counted(horizon, "horizon")
     if any(form.system.means) or (form.intercept and not isinstance(form.intercept[0], Name | Sub)):
         raise NotApplicableError("the model has a trend or noise with a mean; subtract the mean first")
-    covariances = [vector.error_covariance(n) for n in range(1, last + 1)]
+    covariances = [form.matrix("mse", n) for n in range(1, last + 1)]
     guess, reach = _predicted(form.y(), h), max(form.order, form.ma_order, 1)
     meanings = [(guess, _components(form, form.time, h))] * form.is_stacked_here
     text = (

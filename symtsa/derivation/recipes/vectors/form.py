@@ -13,7 +13,7 @@ from symtsa.derivation.steps import Definition, Step, step
 from symtsa.derivation.subject import NotApplicableError, Subject, earlier
 from symtsa.errors import DoesNotExistError
 from symtsa.evaluation.values import Grid, as_matrix
-from symtsa.families.steady.vector import VectorProcess
+from symtsa.families.steady.vector import Multivariate
 from symtsa.notation import build
 from symtsa.notation.names import symbol_name, symbol_node
 from symtsa.notation.tree import Group, Name, Node, Relation, Sub, Transpose, substitute
@@ -25,9 +25,13 @@ Named = tuple[Node, Matrix]
 @dataclass(frozen=True)
 class VectorForm(Subject):
     @property
-    def vector(self) -> VectorProcess:
-        assert isinstance(self.process, VectorProcess)
+    def vector(self) -> Multivariate:
+        assert isinstance(self.process, Multivariate)
         return self.process
+
+    def matrix(self, kind: str, index: int) -> Matrix:
+        """A quantity of the whole vector at one lag or horizon."""
+        return as_matrix(self.answer(kind, index).at())
 
     @cached_property
     def characteristic(self) -> Characteristic:

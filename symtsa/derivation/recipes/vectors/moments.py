@@ -13,8 +13,10 @@ from symtsa.derivation.steps import Step, Working, step
 from symtsa.derivation.subject import NotApplicableError, Subject
 from symtsa.derivation.writing.lines import from_on, statements
 from symtsa.derivation.writing.symbols import expectation
+from symtsa.evaluation.values import as_matrix
 from symtsa.notation import build
 from symtsa.notation.tree import Group, Name, Node, Power, Transpose
+from symtsa.quantities.registry import query
 
 
 def gamma(lag: build.Part) -> Node:
@@ -25,7 +27,8 @@ def gamma(lag: build.Part) -> Node:
 def mean(subject: Subject) -> Working:
     form = VectorForm.of(subject)
     steps = [*form.setting_up(), *form.requiring_stability("mean")]
-    value, level = form.vector.mean_vector(), expectation(form.y())
+    mean = form.answer("E", query("series", "", form.time))
+    value, level = as_matrix(mean.at()), expectation(form.y())
     constant = form.intercept[0] if form.intercept else build.ZERO
     if any(form.system.means):
         weight = build.add(*(name for name, _ in form.ma.values())) if list(form.ma) == [0] else form.ma_polynomial(1)

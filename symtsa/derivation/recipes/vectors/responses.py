@@ -6,7 +6,7 @@ from symtsa.derivation.prose import mention, say
 from symtsa.derivation.recipes.vectors.form import IDENTITY, VectorForm
 from symtsa.derivation.recipes.vectors.matrices import exactly, is_printable, showing, written
 from symtsa.derivation.steps import Step, Working, step
-from symtsa.derivation.subject import Subject
+from symtsa.derivation.subject import NotApplicableError, Subject
 from symtsa.derivation.writing.lines import from_on, statements
 from symtsa.notation import build
 from symtsa.notation.tree import Name, Node, Transpose
@@ -51,8 +51,13 @@ def _general(form: VectorForm) -> Node:
 
 def first_weights(form: VectorForm, last: int, opening: Step) -> list[Step]:
     """Ψ_0 to Ψ_last, each from those before it."""
+    if any(weights.behind for row in form.vector.psi_sequences for weights in row):
+        raise NotApplicableError(
+            "the stationary solution depends on later shocks, so its weights do not follow from running the equations "
+            "forward; `ask` gives them"
+        )
     lags = range(last + 1)
-    items = [(form.vector.psi_matrix(j), (psi(j), _recursion(form, j))) for j in lags]
+    items = [(form.matrix("psi", j), (psi(j), _recursion(form, j))) for j in lags]
     if items[0][1][1] != IDENTITY:
         return showing(form, opening, *items)
     return showing(form, step(opening.rule, opening.sentence, build.equal(psi(0), IDENTITY)), *items[1:])
@@ -83,7 +88,7 @@ def weights(subject: Subject, *, lags: int | None = None) -> Working:
         say("The weights {}", psi(j)),
         tuple(steps),
         form.in_full(general),
-        [form.vector.psi_matrix(n) for n in range(last + 1)],
+        [form.matrix("psi", n) for n in range(last + 1)],
     )
 
 
@@ -111,14 +116,14 @@ def _orthogonalising(form: VectorForm, last: int, boxed: bool) -> tuple[list[Ste
     ]
     text = "The response of each series (row) to each shock (column) after {} steps is {}:"
     opening = step("responses", say(text, j, build.mul(psi(j), factor)), boxed=boxed)
-    steps += showing(form, opening, *((vector.response(n), chain) for n, chain in enumerate(names)))
+    steps += showing(form, opening, *((form.matrix("response", n), chain) for n, chain in enumerate(names)))
     return steps, [build.sub(Name("Theta"), n) for n in range(last + 1)]
 
 
 def orthogonalised(subject: Subject, *, lags: int = 2) -> Working:
     form = VectorForm.of(subject)
     steps, names = _orthogonalising(form, counted(lags, "lags", 0), True)
-    responses = [form.vector.response(n) for n in range(len(names))]
+    responses = [form.matrix("response", n) for n in range(len(names))]
     return Working(
         say("The orthogonalised impulse responses"),
         tuple(steps),
@@ -129,14 +134,14 @@ def orthogonalised(subject: Subject, *, lags: int = 2) -> Working:
 
 def decomposition(subject: Subject, *, horizon: int = 2) -> Working:
     form = VectorForm.of(subject)
-    vector, h, horizons = form.vector, form.free("h", "m", "n"), range(1, counted(horizon, "horizon") + 1)
-    shares = [vector.decomposition(n) for n in horizons]
+    h, horizons = form.free("h", "m", "n"), range(1, counted(horizon, "horizon") + 1)
+    shares = [form.matrix("decomposition", n) for n in horizons]
     steps, _ = _orthogonalising(form, horizons[-1] - 1, False)
     text = say("Since the shocks are uncorrelated, the covariance of the forecast error at the horizon {} is", h)
     steps += showing(
         form,
         step("error-covariance", text, error_sum(form, h)),
-        (vector.error_covariance(horizons[-1]), (mse(horizons[-1]),)),
+        (form.matrix("mse", horizons[-1]), (mse(horizons[-1]),)),
     )
     text = say(
         "Each diagonal entry is the sum of the squared responses in its row, over the first {} steps. "

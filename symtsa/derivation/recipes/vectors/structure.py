@@ -1,12 +1,11 @@
-"""How the series of a vector model are tied: Granger causality, each one's own model, and cointegration."""
+"""How the series of a vector model are tied: Granger causality, and each one's own model."""
 
-from contextlib import suppress
 from itertools import permutations
 
 from symtsa.algebra.numbers.matrix import Matrix
 from symtsa.algebra.numbers.polynomial import Polynomial
 from symtsa.algebra.numbers.scalar import Scalar
-from symtsa.algebra.regions.conditions import TRUE, negation
+from symtsa.algebra.regions.conditions import negation
 from symtsa.algebra.sequences.form import Form
 from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.forcing import filtered
@@ -14,16 +13,15 @@ from symtsa.analysis.spectrum import Filters
 from symtsa.derivation.equation import inverse
 from symtsa.derivation.prose import say
 from symtsa.derivation.recipes.vectors.form import VectorForm
-from symtsa.derivation.recipes.vectors.matrices import is_printable, showing, written
+from symtsa.derivation.recipes.vectors.matrices import showing
 from symtsa.derivation.steps import Step, Working, step
 from symtsa.derivation.subject import NotApplicableError, Subject
 from symtsa.derivation.writing.lines import packed, statements
 from symtsa.derivation.writing.values import evaluated
-from symtsa.errors import UndecidedError
 from symtsa.notation import build
 from symtsa.notation.names import symbol_node
 from symtsa.notation.read.reader import read
-from symtsa.notation.tree import Logic, Name, Node, Property, Transpose
+from symtsa.notation.tree import Logic, Name, Node, Property
 from symtsa.notation.write import layout
 
 _LONGEST_OPERATOR = 60
@@ -148,90 +146,4 @@ def components(subject: Subject) -> Working:
     conclusion = statements(*(part for _, pair, _ in found.values() if isinstance(pair, Logic) for part in pair.parts))
     return Working(
         say("The model of each series"), steps, conclusion, {name: value for name, (_, _, value) in found.items()}
-    )
-
-
-def _relations(form: VectorForm, vectors: tuple[tuple[Scalar, ...], ...]) -> list[Node]:
-    """That each cointegrating combination is stationary, where it is known when."""
-    found: list[Node] = []
-    for vector in vectors:
-        combination = Form.of((name, 0, c) for name, c in zip(form.vector.names, vector, strict=True))
-        written_out = form.combination(zip(vector, map(form.at, form.vector.names), strict=True))
-        with suppress(UndecidedError):
-            condition = form.vector.condition("stationary", combination)
-            decided = True if condition == TRUE else form.system.region.decide(condition)
-            claim = Property("stationary", decided is False, written_out)
-            found.append(claim if decided is not None else Logic("iff", (claim, form.condition(condition))))
-    return found
-
-
-def cointegration(subject: Subject) -> Working:
-    form = VectorForm.of(subject)
-    vector, (rank, vectors) = form.vector, form.vector.cointegration()
-    if not form.ar or not is_printable(vector.long_run):
-        raise NotApplicableError(
-            "a moving average has no unit root" if not form.ar else "the coefficients are too long"
-        )
-    name, nabla = form.free("Pi", "H"), Name("nabla")
-    meanings = [(name, written(form, vector.long_run))]
-    steps = [
-        *form.setting_up(),
-        *showing(
-            form,
-            step("long-run", say("The long-run matrix is"), defines=meanings),
-            (vector.long_run, (name, form.ar_polynomial(1))),
-        ),
-    ]
-    ranked = build.equal(build.call(Name("rank"), name), rank)
-    generic = (
-        "For general values of the parameters, row"
-        if any(x.variables for row in vector.long_run.rows for x in row)
-        else "Row"
-    )
-    steps.append(step("rank", say("{} reduction gives", generic), ranked, boxed=True))
-    claims = [build.equal(build.call(Name("rank"), meanings[0][1]), rank)]
-    if rank == form.size:
-        steps.append(
-            step("full-rank", say("The rank is full, so there is no root at 1 and no common trend to remove."))
-        )
-    elif not rank:
-        steps.append(
-            step("rank-zero", say("So the model is one for the differences, and the series are not cointegrated."))
-        )
-    else:
-        alpha, beta = form.free("alpha", "G"), form.free("beta", "K")
-        pivots = [next(n for n, x in enumerate(row) if x) for row in vectors]
-        loadings, basis = (
-            Matrix.of([row[n] for n in pivots] for row in vector.long_run.rows),
-            Matrix(vectors).transposed(),
-        )
-        product = build.mul(alpha, Transpose(beta))
-        opening = step(
-            "factor",
-            say("So {}, where the columns of {} are the cointegrating vectors:", build.equal(name, product), beta),
-            defines=[(alpha, written(form, loadings)), (beta, written(form, basis))],
-        )
-        steps += showing(form, opening, (loadings, (alpha,)), (basis, (beta,)))
-        tails = {i: build.add(*(a for lag, (a, _) in form.ar.items() if lag > i)) for i in range(1, form.order)}
-        changes = (build.neg(build.mul(tail, nabla, form.y(i))) for i, tail in tails.items())
-        shocks = (build.mul(m, form.e(lag)) for lag, (m, _) in form.ma.items())
-        right = build.add(
-            form.intercept[0] if form.intercept else 0, build.neg(build.mul(product, form.y(1))), *changes, *shocks
-        )
-        steps.append(
-            step(
-                "error-correction",
-                say("Subtracting {} gives the error-correction form", form.y(1)),
-                build.equal(build.mul(nabla, form.y()), right),
-            )
-        )
-        if relations := _relations(form, vectors):
-            text = "The levels enter only through {}. Writing that in terms of the shocks shows that"
-            steps.append(step("stationary", say(text, build.mul(Transpose(beta), form.y())), *relations, boxed=True))
-            claims += relations
-    return Working(
-        say("Cointegration"),
-        tuple(steps),
-        statements(*claims),
-        {"rank": rank, "vectors": [Matrix((v,)).transposed() for v in vectors]},
     )

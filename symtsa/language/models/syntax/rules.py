@@ -6,7 +6,7 @@ from symtsa import limits
 from symtsa.algebra.numbers.scalar import Scalar
 from symtsa.errors import InputError
 from symtsa.families.model.statements import with_values
-from symtsa.families.model.system import Rule
+from symtsa.families.model.system import Iteration
 from symtsa.language.models.syntax.clauses import Clause, is_equality, span_of
 from symtsa.language.models.syntax.entries import Reference, mentions, references
 from symtsa.notation import build
@@ -45,7 +45,7 @@ def head_of(clause: Clause) -> Node | None:
 
 def rule_of(
     equation: Clause, starts: list[Clause], indices: tuple[str, ...], known: Mapping[str, Scalar], style: Style
-) -> Rule:
+) -> Iteration:
     """The rule of resolved clauses, with the `known` values put in."""
     assert isinstance(equation.statement, Relation)
     left, *_, right = equation.statement.operands
@@ -61,7 +61,7 @@ def rule_of(
             raise InputError("a start value must stand alone on the left, as in u_0 = 1", None, targets[0].position)
         for times in _times(clause, indices):
             pairs += [(substitute(t, times), with_values(substitute(value, times), known, style)) for t in targets]
-    return Rule(indices, left, with_values(right, known, style), tuple(pairs))
+    return Iteration(indices, left, with_values(right, known, style), tuple(pairs))
 
 
 def _times(clause: Clause, indices: tuple[str, ...]) -> list[dict[Node, Node]]:

@@ -38,7 +38,7 @@ def script_of(statements: list[Node]) -> ModelText:
     found = (indices_of(table.indices)[0], table.bracket) if table else time_of(statements)
     if found is None:
         cause = "the model has no equation: write one like Y_t = 0.5 Y_{t-1} + e_t, or a name like AR(1)"
-        raise InputError(cause, None, max(statements[0].position, 0))
+        raise InputError(cause, None, max(statements[0].position, 0) if statements else 0)
     time, bracket = found
     spellings = _spellings(statements, time)
     if any(isinstance(n, Name) and n.text in spellings for statement in statements for n in walk(statement)):

@@ -2,21 +2,21 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
-from symtsa.algebra.numbers.scalar import ZERO, Scalar
-from symtsa.algebra.sequences.closed_form import closed_form
+from symtsa.algebra.numbers.scalar import ZERO, Scalar, variable
 from symtsa.algebra.sequences.form import Form
 from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.forcing import at_time
 from symtsa.derivation.equation import Equation
-from symtsa.derivation.outcomes import Indexed, to_result
+from symtsa.derivation.outcomes import InLetters
 from symtsa.derivation.subject import Subject, earlier, terms_of
 from symtsa.derivation.writing.brevity import is_short
 from symtsa.derivation.writing.lines import equalities
 from symtsa.derivation.writing.values import evaluated, is_long
+from symtsa.evaluation.formula import TermAt, exact, let
 from symtsa.families.steady.observations import Place
 from symtsa.families.steady.steady import Steady
+from symtsa.families.steady.vector import steady_process
 from symtsa.notation import build
 from symtsa.notation.tree import Name, Node, Number
 from symtsa.notation.write.latex import latex
@@ -55,7 +55,7 @@ class Origin:
     @cached_property
     def steady(self) -> Steady:
         """The process, on a clock that reads the letter of the origin at time 0."""
-        return Steady(replace(self.equation.system, origin=self._letter))
+        return steady_process(replace(self.equation.system, origin=self._letter))
 
     @cached_property
     def horizon(self) -> Name:
@@ -124,24 +124,18 @@ class Origin:
         columns |= {place: [row.get(place, ZERO) for row in rows] for place in places}
         return {place: Sequence.continuing(values, below, 1).reduced() for place, values in columns.items()}
 
-    def outcome(self, ahead: int | None, names: dict[str, Scalar]) -> dict[str, Any]:
-        """The forecast in SymPy, with each unknown value as a symbol such as Y_{t-1}, and its error variance."""
-        import sympy
+    def outcome(self, ahead: int | None, names: dict[str, Scalar]) -> dict[str, object]:
+        """The forecast, with each unknown value as a symbol such as Y_{t-1}, and its error variance."""
+        steady, h = self.subject.steady, self.horizon.text
 
-        symbols, steady = getattr(self.subject.model, "symbols", {}), self.subject.steady
+        def term(sequence: Sequence) -> Node:
+            general = TermAt(sequence, variable(h), self.steady.invertible_region, 1)
+            return general if ahead is None else exact(sequence[ahead])
 
-        def converted(sequence: Sequence) -> Any:
-            general = (
-                Indexed(closed_form(sequence, self.steady.invertible_region, 1), self.horizon)
-                if ahead is None
-                else None
-            )
-            return to_result(general or sequence[ahead or 0], symbols)
+        def symbol(place: Place | None) -> Node:
+            return build.ONE if place is None else exact(variable(latex(self.value_at(*place)).replace(" ", "")))
 
-        terms = (
-            converted(sequence) * (1 if place is None else sympy.Symbol(latex(self.value_at(*place)).replace(" ", "")))
-            for place, sequence in self.weights.items()
-        )
-        values = {sympy.Symbol(name): to_result(value, symbols) for name, value in names.items()}
-        variance = converted(steady.forecast_variance()) if ahead is None else steady.error_variances()[ahead]
-        return {"forecast": sympy.Add(*terms).subs(values), "variance": variance}
+        forecast = build.add(*(build.mul(term(weights), symbol(place)) for place, weights in self.weights.items()))
+        variance = term(steady.forecast_variance()) if ahead is None else exact(steady.error_variances()[ahead])
+        values = {name: exact(value) for name, value in names.items()}
+        return {"forecast": InLetters(let(values, forecast), (h,)), "variance": InLetters(variance, (h,))}

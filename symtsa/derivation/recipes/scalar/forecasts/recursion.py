@@ -25,7 +25,7 @@ _MOST_TERMS = 8
 def by_recursion(subject: Subject, *, horizon: int | None = None, level: float = 0.95) -> Working:
     """For a symbolic horizon, or the one given. `level` is that of the prediction interval."""
     ahead = None if horizon is None else counted(horizon, "horizon", most=FARTHEST)
-    found = innovations(subject) if subject.kind == "scalar" else forecasting_form(subject)
+    found = innovations(subject) if subject.is_univariate else forecasting_form(subject)
     origin = Origin.of(found.equation, subject)
     steps, results = predicting(origin, ahead)
     error_steps, spread = errors(origin, ahead, level)

@@ -3,7 +3,6 @@
 from symtsa.algebra.numbers.elementary import PI, arccos
 from symtsa.algebra.numbers.scalar import ONE, ZERO, variable
 from symtsa.algebra.regions.conditions import TRUE
-from symtsa.algebra.regions.roots import roots
 from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.frequency import Shape
 from symtsa.analysis.spectrum import Spectrum, squared_modulus
@@ -21,6 +20,8 @@ from symtsa.errors import LimitError, UndecidedError
 from symtsa.notation import build
 from symtsa.notation.tree import Name, Node, Property
 from symtsa.notation.write.rounding import rounded
+from symtsa.quantities.answer import answer
+from symtsa.quantities.registry import query
 
 _LONGEST_SLOPE = 4
 _MOVES = {
@@ -43,7 +44,7 @@ def response(subject: Subject) -> Working:
     steps = [
         step(
             "transfer-function",
-            say("The series is the noise passed through a filter with the transfer function"),
+            say("The series is the noise passed through a filter with the generating function"),
             function,
         ),
         *_poles_and_zeros(equation),
@@ -70,20 +71,20 @@ def _gain(frequency: build.Part) -> Node:
 
 
 def _poles_and_zeros(equation: Equation) -> list[Step]:
-    lines, sides = [], (("poles", equation.ar), ("zeros", equation.ma.numerator.normalised()))
-    for word, p in sides:
+    lines, counts, z = [], [], equation.argument
+    for word, p, side in (("poles", equation.ar, "AR"), ("zeros", equation.ma.numerator, "MA")):
+        if p.degree > 0:
+            count = ("one", "two")[p.degree - 1] if p.degree < 3 else p.degree
+            nouns = (word, "reciprocals", "roots") if p.degree > 1 else (word[:-1], "reciprocal", "root")
+            counts.append(say("{} {}, the {} of the " + side + " {}", count, *nouns))
         if 0 < p.degree <= (2 if p.variables else min(MOST_LISTED, _LONGEST_SLOPE)):
-            found = [root.value for root in roots(p, equation.region) for _ in range(root.multiplicity)]
-            lines.append(listed_values(equation, word, found))
-    counts = [
-        say("{} {}, the {} of its {}", ("one", "two")[p.degree - 1] if p.degree < 3 else p.degree, *nouns, place)
-        for (word, p), place in zip(sides, ("denominator", "numerator"), strict=True)
-        if p.degree > 0 and (nouns := (word, "roots") if p.degree > 1 else (word[:-1], "root"))
-    ]
+            found = answer(equation.setting, query("roots", equation.setting.series, detail=word)).at()
+            lines.append(listed_values(equation, word, list(found)))
     if not counts:
         return []
-    sentence = say("It has " + ", and ".join(["{}"] * len(counts)) + (":" if lines else "."), *counts)
-    return [step("poles-and-zeros", sentence, *lines)]
+    function = build.equal(build.call(Name("H"), z), build.call(Name("psi"), build.div(1, z)))
+    text = "Away from {}, {} has " + ", and ".join(["{}"] * len(counts)) + (":" if lines else ".")
+    return [step("poles-and-zeros", say(text, 0, function, *counts), *lines)]
 
 
 def _phase(equation: Equation, circle: Circle) -> list[Step]:

@@ -198,7 +198,7 @@ def _acf(subject: Subject) -> Working:
 
 def _one_noise(subject: Subject) -> Subject:
     _require_stationary(subject)
-    if subject.kind != "scalar":
+    if not subject.is_univariate:
         raise NotApplicableError("the series is driven by several noises")
     return subject
 

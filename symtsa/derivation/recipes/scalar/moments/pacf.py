@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from symtsa.algebra.numbers.elementary import power
-from symtsa.algebra.numbers.scalar import variable
-from symtsa.analysis.partial import arma11_pacf
 from symtsa.derivation.options import counted
+from symtsa.derivation.outcomes import InLetters
 from symtsa.derivation.prose import mention, say, sentences
 from symtsa.derivation.recipes.scalar.assumptions import require_stationary
 from symtsa.derivation.recipes.scalar.focus import of_any_series
@@ -204,7 +202,10 @@ def _of_first_order(subject: Subject) -> tuple[list[Step], Node, object] | None:
         say("Only multiples of {} are correlated, so the PACF is zero at all other lags.", period) if period > 1 else ()
     )
     text = "Carrying the calculation on gives the general term, which dies out and never cuts off:"
-    outcome = arma11_pacf(phi, theta, variable(m.text), power(-theta, variable(m.text) - 1))
+
+    def outcome() -> InLetters:
+        return InLetters(subject.answer("pacf", build.mul(period, m)).formula(lowest={m.text: 1}), (m.text,))
+
     return [step("closed-form", sentences(others, say(text)), line, boxed=True)], line, outcome
 
 

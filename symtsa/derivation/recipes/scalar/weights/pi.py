@@ -1,6 +1,6 @@
 """The π weights, which give the noise from the past of the series."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from symtsa.algebra.sequences.closed_form import closed_form
@@ -20,7 +20,6 @@ from symtsa.derivation.writing.brevity import has_simple_roots, is_short, valued
 from symtsa.derivation.writing.lines import from_on, lagged, packed, recursion
 from symtsa.derivation.writing.symbols import absolute
 from symtsa.derivation.writing.values import evaluated
-from symtsa.errors import UndecidedError
 from symtsa.notation import build
 from symtsa.notation.tree import Cases, Name, Node
 
@@ -31,21 +30,34 @@ def pi(index: build.Part) -> Node:
     return build.sub(Name("pi"), index)
 
 
+def _rescaled(ready: Prepared) -> Prepared:
+    """The model in the error of its regression on the past, which is a multiple of the latest shock."""
+    old = ready.centred
+    scale, mean = old.ma[0], old.system.means[0]
+    new = old.restated(
+        ma=old.ma * scale.inverse(),
+        constant=old.constant + old.ma(1) * mean,
+        noise=old.free("u", "v", "w", "a").text,
+        variance=old.variance * scale**2,
+    )
+    meaning = new.noise(), build.mul(old.value(scale), build.minus(old.noise(), old.value(mean)))
+    text = "The error of a regression on the past has the coefficient {}, so put {}:"
+    named = step("rescale", say(text, 1, build.equal(*meaning)), new.operator_form(), defines=[meaning])
+    return replace(ready, steps=[*ready.steps, *old.speaking([named])], centred=new)
+
+
 @dataclass(frozen=True)
 class _Inversion:
     ready: Prepared
 
     @staticmethod
     def of(subject: Subject) -> "_Inversion":
+        subject.answer("pi", 1).at()
         if subject.steady.pi().start:
-            raise UndecidedError("the noise enters early, so it is a sum of earlier values only; rename it first")
-        inversion = _Inversion(prepared(subject, operator_form=True))
-        if inversion.first and inversion.equation.ma[0] != 1:
-            raise NotApplicableError(
-                "the regression form of the π weights needs the coefficient 1 on the latest shock; "
-                "rescale the noise, or use the convention pi = filter"
-            )
-        return inversion
+            raise NotApplicableError("the noise enters early, so it is a sum of earlier values only; rename it first")
+        ready = prepared(subject, operator_form=True)
+        is_scaled = subject.conventions.get("pi") == "regression" and ready.centred.ma[0] != 1
+        return _Inversion(_rescaled(ready) if is_scaled else ready)
 
     @property
     def equation(self) -> Equation:
@@ -62,7 +74,7 @@ class _Inversion:
 
     @cached_property
     def weights(self) -> Sequence:
-        return self.equation.steady.pi() * self.sign
+        return self.equation.steady.regression_weights() if self.first else self.equation.steady.pi()
 
     @cached_property
     def dual(self) -> Equation:

@@ -1,26 +1,16 @@
-"""To and from statsmodels, which is imported only when it is used."""
+"""Models from statsmodels, which is imported only when it is used."""
 
 import warnings
 from collections.abc import Iterable
-from importlib import import_module
 from math import isfinite
 from typing import Any
 
 import sympy
 
-from symtsa.algebra.numbers.matrix import Matrix
-from symtsa.algebra.numbers.polynomial import Polynomial
-from symtsa.algebra.numbers.scalar import ONE
-from symtsa.algebra.sequences.form import Form
 from symtsa.api.constructors import AR, SARIMA, VAR, from_operators
-from symtsa.api.model import Model
-from symtsa.api.numeric import numeric_system, real
 from symtsa.api.operators import B
-from symtsa.api.scalar_model import ScalarModel
-from symtsa.errors import InputError, SymtsaError
-from symtsa.families.solution import solutions
-from symtsa.families.steady.steady import Steady
-from symtsa.families.steady.vector import VectorProcess
+from symtsa.api.to_statsmodels import library
+from symtsa.errors import InputError
 
 _TIME = sympy.Symbol("t")
 _EXPLOSIVE = (
@@ -30,22 +20,16 @@ _EXPLOSIVE = (
 _POWERS = {"n": (), "c": (0,), "t": (1,), "ct": (0, 1), "ctt": (0, 1, 2)}
 
 
-def _library(name: str) -> Any:
-    try:
-        return import_module(f"statsmodels.tsa.{name}")
-    except ImportError:
-        raise SymtsaError("this needs statsmodels: pip install statsmodels") from None
-
-
 def from_statsmodels(source: Any) -> Any:
     """The model of an `ArmaProcess` or a `VARProcess`, or of a fitted `ARIMA`, `SARIMAX`, `AutoReg` or `VAR`.
 
-    A trend is a function of t, which is 1 at the first observation. An `ArmaProcess` has noise of variance 1.
+    A trend is a function of t, which is 1 at the first observation. A plain `ArmaProcess` has mean 0 and σ² = 1.
     """
-    tsa = _library("api")
+    tsa = library("api")
     if isinstance(source, tsa.ArmaProcess):
         left, right = (sum(_exact(c) * B**lag for lag, c in enumerate(side)) for side in (source.ar, source.ma))
-        return from_operators(left, right, 1.0)
+        mean, variance = (float(getattr(source, name, usual)) for name, usual in (("mean", 0), ("sigma2", 1)))
+        return from_operators(left, right, variance, mean=mean or None)
     model = _from_fit(source, tsa)
     if not model.process.sides.is_outside_or_on(model.process.determinant):
         warnings.warn(_EXPLOSIVE, stacklevel=2)
@@ -58,7 +42,7 @@ def _from_fit(source: Any, tsa: Any) -> Any:
         return _from_state_space(source, fitted)
     if isinstance(fitted, tsa.AutoReg):
         return _from_regression(source, fitted)
-    if isinstance(fitted, tsa.VAR) or isinstance(source, _library("vector_ar.var_model").VARProcess):
+    if isinstance(fitted, tsa.VAR) or isinstance(source, library("vector_ar.var_model").VARProcess):
         return _from_vector(source)
     if isinstance(source, tsa.SARIMAX | tsa.AutoReg | tsa.VAR):
         raise InputError(f"this {type(source).__name__} has no coefficients yet: pass the result of its fit()")
@@ -102,7 +86,7 @@ def _from_state_space(result: Any, fitted: Any) -> Any:
         own = {int(name.removeprefix(prefix)) // step: c for name, c in named.items() if name.startswith(prefix)}
         return _at_lags(own, own.values())
 
-    if isinstance(fitted, _library("api").ARIMA):
+    if isinstance(fitted, library("api").ARIMA):
         specification = fitted._spec_arima
         mean = _trend(specification.trend_terms, values, specification.trend_offset - 1)
         for lag in [1] * d + [period] * seasonal_d:
@@ -135,57 +119,3 @@ def _from_vector(source: Any) -> Any:
     intercept = [_trend(range(source.k_trend), row) for row in rows]
     matrices = source.coefs if source.k_ar else np.zeros((1, size, size))
     return VAR(matrices.tolist(), sigma=((sigma + sigma.T) / 2).tolist(), intercept=intercept)
-
-
-def to_statsmodels(model: Model) -> Any:
-    """See `Model.to_statsmodels`."""
-    process = solutions(numeric_system(model, "statsmodels"))[0]
-    if not isinstance(process, Steady):
-        raise InputError("statsmodels has no process for a recurrence, or a started or time-varying model")
-    if isinstance(process, VectorProcess) and not isinstance(model, ScalarModel):
-        return _to_vector(process)
-    arma = process.arma()
-    if not process.sides.is_outside_or_on(arma.ar):
-        raise InputError("statsmodels gives wrong moments for a model that is not causal: convert its wold() instead")
-    return _library("api").ArmaProcess(_coefficients(arma.ar), _coefficients(arma.ma))
-
-
-def _coefficients(polynomial: Polynomial) -> list[float]:
-    return list(map(real, polynomial.coefficients))
-
-
-def _array(matrix: Matrix) -> list[list[float]]:
-    return [list(map(real, row)) for row in matrix.rows]
-
-
-def _to_vector(process: VectorProcess) -> Any:
-    library = _library("vector_ar.var_model")
-    import numpy as np
-
-    loading, *lagged = process.ma_coefficients
-    if lagged:
-        raise InputError("a VARProcess of statsmodels cannot represent moving-average terms")
-    if not process.sides.is_outside_or_on(process.determinant):
-        raise InputError("statsmodels gives wrong moments for a model that is not causal")
-    names, size = process.names, len(process.names)
-    forms = (
-        Form.of(
-            [(name, 0, ONE)]
-            + [
-                (other, -lag, -a[i, j])
-                for lag, a in enumerate(process.coefficients, 1)
-                for j, other in enumerate(names)
-            ]
-        )
-        for i, name in enumerate(names)
-    )
-    constants = [process.level(form) for form in forms]
-    if any(constant.variables for constant in constants):
-        raise InputError("a VARProcess of statsmodels cannot represent a trend")
-    return library.VARProcess(
-        np.array([*map(_array, process.coefficients)] or np.zeros((1, size, size))),
-        np.array([[real(constant)] for constant in constants]),
-        np.array(_array(loading @ process.system.covariance @ loading.transposed())),
-        names=list(names),
-        _params_info={"k_trend": 1, "k_exog_user": 0},
-    )

@@ -1,18 +1,19 @@
 """A model in floating point, for simulation, plots and other libraries."""
 
+from collections.abc import Iterable
+
 from symtsa.algebra.numbers import balls
 from symtsa.algebra.numbers.scalar import Scalar, scalar
-from symtsa.api.model import Model
 from symtsa.errors import InputError
 from symtsa.families.model.assembly import substituted
 from symtsa.families.model.system import System
 
 
-def open_scales(model: Model) -> dict[str, Scalar]:
-    """The values that make the noises standard, for each σ of the model's own that is left open."""
-    system, found = model.system, {}
+def open_scales(system: System, kept: Iterable[str]) -> dict[str, Scalar]:
+    """The values that make the noises standard, for each σ that is left open and is not `kept`."""
+    found = {}
     elsewhere = (c for equation in system.equations for _, _, c in equation.terms())
-    used = frozenset(model.symbols).union(*(c.variables for c in elsewhere))
+    used = frozenset(kept).union(*(c.variables for c in elsewhere))
     for i, row in enumerate(system.covariance.rows):
         for j, entry in enumerate(row):
             for name in entry.variables - used:
@@ -21,9 +22,9 @@ def open_scales(model: Model) -> dict[str, Scalar]:
     return found
 
 
-def numeric_system(model: Model, purpose: str) -> System:
-    """The model's system with `open_scales` put in. Any other free parameter is refused by name."""
-    system = model.system if model.system.order else substituted(model.system, open_scales(model))
+def numeric_system(system: System, kept: Iterable[str], purpose: str) -> System:
+    """The system with `open_scales` put in. Any other free parameter is refused by name."""
+    system = system if system.order else substituted(system, open_scales(system, kept))
     open_sequences = [f"{name}_{system.letters.time}" for name, period in system.sequences.items() if not period]
     if names := [system.order] if system.order else [*system.parameters, *open_sequences]:
         raise InputError(f"{purpose} needs numbers: give values for {', '.join(names)}, in the model or with subs")

@@ -1,6 +1,5 @@
 """Processes that are solved by running their equations from a start, and finite filters that change with time."""
 
-from dataclasses import replace
 from functools import cached_property
 
 from symtsa import limits
@@ -10,54 +9,32 @@ from symtsa.algebra.regions.conditions import FALSE, TRUE, Condition
 from symtsa.algebra.sequences.form import Form
 from symtsa.errors import DoesNotExistError, UndecidedError
 from symtsa.families.equations import Step, finite_terms, label, unrolled
+from symtsa.families.information import Information, Ray
 from symtsa.families.model.system import System
 from symtsa.families.process import Process, PropertyName
 from symtsa.families.steady.steady import Steady
-from symtsa.families.steady.vector import steady_process
-from symtsa.families.stepwise.periodic import Periodic
-from symtsa.families.stepwise.start import Start, start_of
+from symtsa.families.stepwise.start import Start
 from symtsa.families.stepwise.stepwise import Stepwise
 
-_LONGEST_PROJECTION = 200
 _WINDOW = 6
 """How many times and lags are searched first for a change in the moments."""
 
 
-class Started(Stepwise):
-    """The solution from `start`, by default that of the given values. If `quiet`, the noise before it is zero."""
+class Unrolled(Stepwise):
+    """The solution from `start`. If `quiet`, the noise before it is zero.
 
-    def __init__(self, system: System, start: Start | None = None, *, quiet: bool = False) -> None:
+    `endless` is the process that the same equations give when they have always held, if there is one.
+    """
+
+    def __init__(self, system: System, start: Start, endless: Process | None, *, quiet: bool = False) -> None:
         super().__init__(system)
-        self.start = start_of(self.equations) if start is None else start
+        self.start, self._endless = start, endless
         self.first_time = self.start.firsts.get(system.series[0])
         self.observations = tuple(g for g in system.given if (g.name, g.time) not in self.start.values)
         self._values = dict.fromkeys(self.start.presample if quiet else (), Form()) | dict(self.start.values)
         self._shocks: dict[tuple[str, int], Form] = {}
         self._steps: dict[tuple[str, int], Step] = {}
-        self.assumed = TRUE if self.steady is None else self.steady.assumed
-        self.region = system.region.restricted(self.assumed)
-
-    @cached_property
-    def _unstarted(self) -> System | None:
-        """The equations alone, unless they hold statics."""
-        system, count = self.system, len(self.system.noises)
-        if any(name in equation.filters for equation in system.equations for name in system.statics):
-            return None
-        covariance = Matrix.of(row[:count] for row in system.covariance.rows[:count])
-        return replace(system, given=(), first_time=None, statics=(), covariance=covariance, means=system.means[:count])
-
-    @cached_property
-    def steady(self) -> Steady | None:
-        """The same equations without the start, if their coefficients are constant."""
-        plain = self._unstarted
-        return None if plain is None or plain.is_time_varying or not plain.noises else steady_process(plain)
-
-    @cached_property
-    def _endless(self) -> Process | None:
-        """The process that the same equations give when they have always held."""
-        if self.steady is None and self._unstarted and self.equations.period(self.equations.varying_coefficients):
-            return Periodic(self._unstarted)
-        return self.steady
+        self.assumed, self.region = TRUE, system.region
 
     def _fixed(self, name: str, time: int) -> Step | None:
         value = self._values.get((name, time))
@@ -77,11 +54,14 @@ class Started(Stepwise):
             raise DoesNotExistError(f"{name} starts at time {self.start.firsts[name]}, so it has no value at {time}")
 
     def require_start(self) -> None:
-        """Refuse an autoregression that neither starts nor repeats."""
         if not self.start.begins and self.equations.has_feedback:
             cause = "coefficients that change with time" if self.equations.varying_coefficients else "random constants"
             name = label(self.system.series[0], 0)
             raise UndecidedError(f"an autoregression with {cause} needs a start value, such as {name} = 0")
+
+    @property
+    def is_filter(self) -> bool:
+        return super().is_filter and not self.start.values and not self.has_early_noise
 
     def shocks(self, form: Form) -> Form:
         def of(name: str, time: int) -> Form:
@@ -108,12 +88,20 @@ class Started(Stepwise):
         self._require_values(name, time)
         return super().weight(name, time, lag, noise)
 
-    def first_of(self, name: str) -> int | None:
-        return self.start.firsts.get(name)
-
     @property
-    def is_recursive(self) -> bool:
-        return super().is_recursive and not self.has_early_noise
+    def _is_causal(self) -> bool:
+        return super()._is_causal and not self.has_early_noise
+
+    def _members(self, ray: Ray, target: Form, known: Information) -> list[Form]:
+        if not self.start.begins:
+            return super()._members(ray, target, known)
+        if ray.step > 0:
+            raise UndecidedError("no exact method here gives a projection on the endless future of a started series")
+        times = (time for form in (target, *known.forms) for _, time, _ in finite_terms(form))
+        earliest = min(*self.start.firsts.values(), *times) - self.equations.memory
+        room = min(time - self.start.firsts.get(name, earliest) for name, time, _ in finite_terms(ray.form))
+        limits.require(room, limits.SUM_TERMS, "the number of steps from the start")
+        return [ray.member(n) for n in range(room // -ray.step + 1)]
 
     def _has_late_start(self, origin: int) -> bool:
         return any(origin < begin - 1 for begin in self.start.begins.values())
@@ -134,19 +122,6 @@ class Started(Stepwise):
         present = Matrix.of([e.filters[n][0] if n in e.filters else 0 for n in system.noises] for e in own)
         steady = not any(system.letters.time in c.variables for row in present.rows for c in row)
         return steady and present.rank() == len(system.noises)
-
-    def _projection(self, form: Form, origin: int) -> Form:
-        """The solution of the normal equations on the whole past, which is finite."""
-        if not self.start.begins:
-            raise UndecidedError("no exact method here gives this forecast from an infinite past")
-        firsts = self.start.firsts
-        past = [Form.at(name, time) for name in self.equations.seen for time in range(origin, firsts[name] - 1, -1)]
-        limits.require(len(past), _LONGEST_PROJECTION, "the length of the past in an exact projection")
-        shocks = [*map(self.shocks, past), self.shocks(form)]
-        table = Matrix.of([self.equations.covariance(a, b) for b in shocks] for a in shocks[:-1])
-        reduced, pivots, _ = table.echelon()
-        parts = ((past[j] - Form(constant=self.mean(past[j]))) * reduced[row, -1] for row, j in enumerate(pivots))
-        return Form.sum([*parts, Form(constant=self.mean(form))])
 
     def condition(self, name: PropertyName, form: Form | None = None) -> Condition:
         if name == "stationary":
@@ -181,3 +156,18 @@ class Started(Stepwise):
             times = range(first, first + delay + size * (size + 1) // 2 + 1)
             return self._unchanging(forms, times, range(delay + size))
         raise UndecidedError("the first moments allow this to be stationary, but no exact method here proves it")
+
+
+class TimeVarying(Unrolled):
+    """Coefficients that change with time or hold random constants, with or without a start."""
+
+
+class Started(Unrolled):
+    """Constant coefficients from a start. `steady` has the same equations without it."""
+
+    description = "a process that starts at a given time"
+
+    def __init__(self, system: System, start: Start, steady: Steady, *, quiet: bool = False) -> None:
+        super().__init__(system, start, steady, quiet=quiet)
+        self.steady, self.assumed = steady, steady.assumed
+        self.region = system.region.restricted(self.assumed)

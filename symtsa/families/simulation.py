@@ -14,18 +14,14 @@ from symtsa.algebra.regions.location import locate
 from symtsa.algebra.sequences.form import Form
 from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.analysis.spectrum import least_multiple
-from symtsa.api.arguments import whole
-from symtsa.api.model import Model
-from symtsa.api.numeric import numeric_system, real
-from symtsa.api.scalar_model import ScalarModel
 from symtsa.errors import InputError, LimitError, SymtsaError, UndecidedError
-from symtsa.families.equations import Equations, at_time, finite_terms
+from symtsa.families.equations import at_time, finite_terms
+from symtsa.families.model.numeric import real
 from symtsa.families.process import Process
 from symtsa.families.recurrences.deterministic import Deterministic
-from symtsa.families.solution import solutions
 from symtsa.families.steady.steady import Steady
-from symtsa.families.stepwise.periodic import Periodic
-from symtsa.families.stepwise.started import Started
+from symtsa.families.stepwise.stepwise import Stepwise
+from symtsa.families.stepwise.unrolled import Unrolled
 
 try:
     import numpy as np
@@ -38,21 +34,8 @@ _BITS = 320
 Place = tuple[str, int]
 
 
-def simulate(model: Model, n: int, seed: Any = None) -> Any:
-    """See `Model.simulate`."""
-    process = solutions(numeric_system(model, "a simulation"))[0]
-    values = sample_path(process, observed_series(model), times_of(process, n), seed)
-    return values[:, 0] if values.shape[1] == 1 else values
-
-
-def observed_series(model: Model) -> tuple[str, ...]:
-    system = model.system
-    return system.series[:1] if isinstance(model, ScalarModel) or system.rule else Equations(system).seen
-
-
-def times_of(process: Process, n: int) -> range:
-    """1, …, n, unless the series only starts later."""
-    limits.require(count := whole(n, "the length", 1), limits.LAG, "the length")
+def times_of(process: Process, count: int) -> range:
+    """1, …, `count`, unless the series only starts later."""
     first = max(process.first_time or 1, 1)
     return range(first, first + count)
 
@@ -68,7 +51,7 @@ def sample_path(process: Process, names: Values[str], times: range, seed: Any) -
     elif isinstance(process, Steady):
         values = np.array(_steady(process, names, times, generator)).T
     else:
-        assert isinstance(process, Started | Periodic)
+        assert isinstance(process, Stepwise)
         values = np.array(_stepwise(process, names, times, generator))
     if not (finite := np.isfinite(values).all(axis=1)).all():
         raise LimitError(
@@ -154,10 +137,10 @@ def _recursion(ar: list[Any], values: list[Any], inputs: list[Any]) -> list[Any]
     return values
 
 
-def _stepwise(process: Started | Periodic, names: Values[str], times: range, generator: Any) -> list[list[float]]:
+def _stepwise(process: Stepwise, names: Values[str], times: range, generator: Any) -> list[list[float]]:
     system, equations = process.system, process.equations
     known = _first_values(process, generator)
-    starts = process.start.values if isinstance(process, Started) else {}
+    starts = process.start.values
     number, root = cache(real), cache(_square_root)
 
     def value(name: str, time: int) -> float:
@@ -165,7 +148,7 @@ def _stepwise(process: Started | Periodic, names: Values[str], times: range, gen
             return known[name, time]
         if name in system.series or (name, time) in starts:
             form = starts.get((name, time))
-            if form is None and isinstance(process, Started) and time < process.start.begins.get(name, time):
+            if form is None and time < process.start.begins.get(name, time):
                 raise UndecidedError(f"the start value of {name} at time {time} is missing: give it")
             terms, constant = equations.step(name, time) if form is None else (finite_terms(form), form.constant)
             known[name, time] = number(constant) + sum(number(c) * value(other, when) for other, when, c in terms)
@@ -185,10 +168,10 @@ def _stepwise(process: Started | Periodic, names: Values[str], times: range, gen
     return [[value(name, time) for name in names] for time in times]
 
 
-def _first_values(process: Started | Periodic, generator: Any) -> dict[Place, float]:
+def _first_values(process: Stepwise, generator: Any) -> dict[Place, float]:
     """The recent past of a periodic process at time 0, from its exact joint law. A started one needs none."""
     system, reach = process.system, process.equations.memory
-    if isinstance(process, Started):
+    if isinstance(process, Unrolled):
         process.require_start()
         if any(process.equations.random_covariance(a, b, 1) for a in system.statics for b in system.noises):
             raise UndecidedError("a random constant that is correlated with the noise is not simulated")

@@ -1,0 +1,147 @@
+"""`ask`, `derive`, `check` and `audit`. They take a model or its text, and import SymPy only where it is needed."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, overload
+
+from symtsa.errors import InputError
+from symtsa.families.model.conventions import BOOKS, CHOICES, Conventions, conventions_of
+from symtsa.families.model.system import System
+from symtsa.language.models.reader import read_system
+from symtsa.quantities.registry import is_only_derived
+from symtsa.quantities.setting import Setting
+
+if TYPE_CHECKING:
+    from symtsa.checking.verdict import Verdict
+    from symtsa.coursework.audit import Audit
+    from symtsa.derivation.derivation import Derivation, Worksheet
+    from symtsa.files import FilePath
+
+ConventionsLike = Mapping[str, str] | str | Conventions | None
+
+
+def setting_of(model: Any, conventions: ConventionsLike = None) -> Setting:
+    if isinstance(model, str):
+        chosen = conventions_of(conventions)
+        return Setting(read_system(model, chosen), chosen)
+    if not isinstance(setting := getattr(model, "setting", None), Setting):
+        raise InputError(f"expected a model or its text, not {type(model).__name__}")
+    return setting if conventions is None else replace(setting, conventions=conventions_of(conventions))
+
+
+def ask(model: Any, question: str, conventions: ConventionsLike = None) -> Any:
+    """The answer to a question, as SymPy: a word such as "acf", or any formula that can stand on the left of a claim.
+
+    An index is a plain symbol of its name. The formula holds on the range that the question states, or else on the
+    natural one. A tuple of questions gives a Tuple.
+    """
+    from symtsa.api.replies import reply
+
+    if not isinstance(question, str):
+        raise InputError(f"a question is text, not {type(question).__name__}")
+    setting = setting_of(model, conventions)
+    if is_only_derived(question):
+        return derive(model, question, conventions=conventions).result
+    return reply(setting, question).to_sympy(getattr(model, "symbols", {}))
+
+
+def check(model: Any, claim: str, conventions: ConventionsLike = None) -> "Verdict":
+    """The verdict on `claim` under `model`. `conventions` is a mapping of keys or the name of a book.
+
+    Raises InputError, with the position, for text that cannot be read.
+    """
+    from symtsa.checking.check import judge_text
+
+    if not isinstance(claim, str):
+        raise InputError(f"a claim is text, not {type(claim).__name__}")
+    setting, source = setting_of(model, conventions), model if isinstance(model, str) else None
+    verdict = judge_text(setting, claim, source=source)
+    if not verdict.referral.topics:
+        return verdict
+    command = partial(_working, source or model.text, setting.conventions)
+    return replace(verdict, referral=replace(verdict.referral, command=command))
+
+
+def audit(path: "FilePath", model: Any = None, conventions: ConventionsLike = None) -> "Audit":
+    """The findings on a .tex, .md, .qmd, .Rmd, .txt or .ipynb file.
+
+    `model`, a model or its text, holds wherever the document states none of its own.
+    """
+    from symtsa.coursework.audit import audited
+
+    if model is None:
+        return audited(path, None, conventions_of(conventions))
+    chosen = setting_of(model, conventions).conventions
+    return audited(path, model if isinstance(model, str) else model.text, chosen)
+
+
+def _working(model: str, conventions: Conventions, names: tuple[str, ...], series: str) -> str | None:
+    """The command can set conventions only through a book."""
+    from symtsa.derivation.derive import working_command
+
+    def values(each: Conventions) -> list[str]:
+        return list(map(each.get, CHOICES))
+
+    books = [name for name, book in {"": Conventions(), **BOOKS}.items() if values(book) == values(conventions)]
+    return working_command(model, BOOKS.get(books[0], Conventions()), books[0], names, series) if books else None
+
+
+@overload
+def derive(
+    model: Any, topic: None = None, method: None = None, *, conventions: ConventionsLike = None, **options: Any
+) -> "Worksheet": ...
+@overload
+def derive(
+    model: Any, topic: str, method: str | None = None, *, conventions: ConventionsLike = None, **options: Any
+) -> "Derivation": ...
+def derive(
+    model: Any,
+    topic: str | None = None,
+    method: str | None = None,
+    *,
+    conventions: ConventionsLike = None,
+    **options: Any,
+) -> "Derivation | Worksheet":
+    """Derive one topic for a model or its text, by its most natural method unless one is named.
+
+    With no topic, the result is the worksheet of every topic that applies.
+    """
+    from symtsa.derivation.derive import derivation
+
+    if topic is None:
+        return worksheet(model, (), method, conventions=conventions, **options)
+    return _exporting(derivation(_subject(model, conventions), topic, method, **options), model)
+
+
+def worksheet(
+    model: Any,
+    wanted: Iterable[str] = (),
+    method: str | None = None,
+    *,
+    conventions: ConventionsLike = None,
+    **options: Any,
+) -> "Worksheet":
+    """The `wanted` topics, each of which must apply, or else all that do."""
+    from symtsa.derivation import derive
+
+    sheet = derive.worksheet(_subject(model, conventions), wanted, method, **options)
+    return replace(sheet, derivations=tuple(_exporting(each, model) for each in sheet))
+
+
+def _subject(model: Any, conventions: ConventionsLike) -> Any:
+    from symtsa.derivation.subject import Subject
+
+    setting = setting_of(model, conventions)
+    return Subject(setting.system, setting.conventions, setting.subject)
+
+
+def _exporting(derivation: "Derivation", model: Any) -> "Derivation":
+    return replace(derivation, export=partial(_exported, derivation.subject.system, getattr(model, "symbols", {})))
+
+
+def _exported(system: System, symbols: Mapping[str, Any], outcome: object) -> Any:
+    from symtsa.api.symbolic.formulas import FormulaConverter
+    from symtsa.api.symbolic.outcomes import to_result
+
+    return to_result(outcome, FormulaConverter(symbols, system))

@@ -1,0 +1,155 @@
+"""The cointegration rank, and the combinations of the series that have no unit root."""
+
+from contextlib import suppress
+
+from symtsa.algebra.numbers.matrix import Matrix
+from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.algebra.regions.conditions import TRUE
+from symtsa.algebra.sequences.form import Form
+from symtsa.derivation.prose import mention, say
+from symtsa.derivation.recipes.scalar.focus import applied
+from symtsa.derivation.recipes.vectors.form import VectorForm
+from symtsa.derivation.recipes.vectors.matrices import is_printable, showing, written
+from symtsa.derivation.steps import Step, Working, step
+from symtsa.derivation.subject import NotApplicableError, Subject
+from symtsa.derivation.writing.lines import statements
+from symtsa.errors import UndecidedError
+from symtsa.evaluation.evaluator import nabla
+from symtsa.notation import build
+from symtsa.notation.tree import Logic, Name, Node, Property, Transpose
+
+Basis = tuple[tuple[Scalar, ...], ...]
+
+
+def _relations(form: VectorForm, vectors: Basis) -> list[Node]:
+    """That each cointegrating combination is stationary, where it is known when."""
+    found: list[Node] = []
+    for vector in vectors:
+        combination = Form.of((name, 0, c) for name, c in zip(form.vector.names, vector, strict=True))
+        written_out = form.combination(zip(vector, map(form.at, form.vector.names), strict=True))
+        with suppress(UndecidedError):
+            condition = form.vector.condition("stationary", combination)
+            decided = True if condition == TRUE else form.system.region.decide(condition)
+            claim = Property("stationary", decided is False, written_out)
+            found.append(claim if decided is not None else Logic("iff", (claim, form.condition(condition))))
+    return found
+
+
+def by_rank(subject: Subject) -> Working:
+    """From I - ΣA_i, unless the shocks cancel some of the unit roots that it shows."""
+    form = VectorForm.of(subject)
+    rank, vectors = form.vector.cointegration()
+    reduced, pivots, _ = form.vector.long_run.echelon()
+    route = _from_long_run if reduced.rows[: len(pivots)] == vectors else _from_common_trends
+    steps, claims = route(form, rank, vectors)
+    outcome = {"rank": rank, "vectors": [Matrix((vector,)).transposed() for vector in vectors]}
+    return Working(say("Cointegration"), tuple(steps), statements(*claims), outcome)
+
+
+def _from_common_trends(form: VectorForm, rank: int, vectors: Basis) -> tuple[list[Step], list[Node]]:
+    vector, system = form.vector, form.system
+    if len(vector.common_trends) > 1:
+        raise NotApplicableError("some series need two differences")
+    trends = (
+        vector.common_trends[0] if vector.common_trends else Matrix.of([0] * len(system.noises) for _ in vector.names)
+    )
+    if not is_printable(trends):
+        raise NotApplicableError("the coefficients are too long")
+    lines, name = [], form.free("C", "K", "H")
+    for series in vector.names:
+        change = Form.at(series, 0).filtered(nabla(1))
+        shocks = (applied(form, weights, noise) for noise, weights in vector.filters(change).items())
+        drift = form.value(vector.level(change, with_means=False))
+        lines.append(build.equal(build.mul(Name("nabla"), form.at(series)), build.add(drift, *shocks)))
+    spread = build.mul(name, form.sigma[0])
+    ranked = build.equal(build.call(Name("rank"), spread), form.size - rank)
+    opening = step(
+        "long-run",
+        say(
+            "Put {}. This gives the lasting effect of each shock (column) on each series (row):",
+            mention(form.operator, "=", 1),
+        ),
+        defines=[(name, written(form, trends))],
+    )
+    text = "Each unit of this rank is a common trend, so the cointegration rank of the {} series is {}:"
+    steps = [
+        *form.setting_up(covariance=True),
+        step(
+            "differences", say("Solve for the differences in terms of the shocks, and cancel common factors:"), *lines
+        ),
+        *showing(form, opening, (trends, (name,))),
+        step("rank", say(text, form.size, rank), ranked, boxed=not rank),
+    ]
+    if relations := _relations(form, vectors):
+        text = "A combination {} has no common trend in it exactly when {}, so"
+        beta = form.free("beta", "K", avoid=[name])
+        sentence = say(text, build.mul(Transpose(beta), form.y()), mention(build.mul(Transpose(beta), spread), "=", 0))
+        steps.append(step("stationary", sentence, *relations, boxed=True))
+    effects = written(form, trends @ system.covariance)
+    return steps, [build.equal(build.call(Name("rank"), effects), form.size - rank), *relations]
+
+
+def _from_long_run(form: VectorForm, rank: int, vectors: Basis) -> tuple[list[Step], list[Node]]:
+    vector = form.vector
+    if not form.ar or not is_printable(vector.long_run):
+        raise NotApplicableError(
+            "a moving average has no unit root" if not form.ar else "the coefficients are too long"
+        )
+    name, delta = form.free("Pi", "H"), Name("nabla")
+    meanings = [(name, written(form, vector.long_run))]
+    steps = [
+        *form.setting_up(),
+        *showing(
+            form,
+            step("long-run", say("The long-run matrix is"), defines=meanings),
+            (vector.long_run, (name, form.ar_polynomial(1))),
+        ),
+    ]
+    ranked = build.equal(build.call(Name("rank"), name), rank)
+    generic = (
+        "For general values of the parameters, row"
+        if any(x.variables for row in vector.long_run.rows for x in row)
+        else "Row"
+    )
+    steps.append(step("rank", say("{} reduction gives", generic), ranked, boxed=True))
+    claims = [build.equal(build.call(Name("rank"), meanings[0][1]), rank)]
+    if rank == form.size:
+        steps.append(
+            step("full-rank", say("The rank is full, so there is no root at 1 and no common trend to remove."))
+        )
+    elif not rank:
+        steps.append(
+            step("rank-zero", say("So the model is one for the differences, and the series are not cointegrated."))
+        )
+    else:
+        alpha, beta = form.free("alpha", "G"), form.free("beta", "K")
+        pivots = [next(n for n, x in enumerate(row) if x) for row in vectors]
+        loadings, basis = (
+            Matrix.of([row[n] for n in pivots] for row in vector.long_run.rows),
+            Matrix(vectors).transposed(),
+        )
+        product = build.mul(alpha, Transpose(beta))
+        opening = step(
+            "factor",
+            say("So {}, where the columns of {} are the cointegrating vectors:", build.equal(name, product), beta),
+            defines=[(alpha, written(form, loadings)), (beta, written(form, basis))],
+        )
+        steps += showing(form, opening, (loadings, (alpha,)), (basis, (beta,)))
+        tails = {i: build.add(*(a for lag, (a, _) in form.ar.items() if lag > i)) for i in range(1, form.order)}
+        changes = (build.neg(build.mul(tail, delta, form.y(i))) for i, tail in tails.items())
+        shocks = (build.mul(m, form.e(lag)) for lag, (m, _) in form.ma.items())
+        right = build.add(
+            form.intercept[0] if form.intercept else 0, build.neg(build.mul(product, form.y(1))), *changes, *shocks
+        )
+        steps.append(
+            step(
+                "error-correction",
+                say("Subtracting {} gives the error-correction form", form.y(1)),
+                build.equal(build.mul(delta, form.y()), right),
+            )
+        )
+        if relations := _relations(form, vectors):
+            text = "The levels enter only through {}. Writing that in terms of the shocks shows that"
+            steps.append(step("stationary", say(text, build.mul(Transpose(beta), form.y())), *relations, boxed=True))
+            claims += relations
+    return steps, claims

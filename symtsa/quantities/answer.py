@@ -1,0 +1,233 @@
+"""The one way to a result: `answer(setting, question)`, where a question is a query or any formula in queries."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from symtsa.algebra.numbers.scalar import ZERO, Scalar, variable
+from symtsa.algebra.regions.conditions import FALSE, TRUE, AllOf, AnyOf, Condition, Sign, variables_in
+from symtsa.algebra.regions.region import Region
+from symtsa.algebra.sequences.form import Form
+from symtsa.algebra.sequences.sequence import Sequence
+from symtsa.errors import DoesNotExistError, UndecidedError
+from symtsa.evaluation.evaluator import Bindings
+from symtsa.evaluation.formula import Exact, Plain, TermAt, When, exact, let
+from symtsa.evaluation.growth import Growth
+from symtsa.evaluation.series import recurrent_values
+from symtsa.evaluation.shape import Direction, is_infinite
+from symtsa.evaluation.values import Grid, Quadratic, Value, as_form, as_grid, as_scalar
+from symtsa.families.formulas import Formulas
+from symtsa.families.memory import remembered
+from symtsa.families.model.system import System
+from symtsa.notation import build
+from symtsa.notation.tree import Big, Call, Group, Node, map_children
+from symtsa.quantities.evaluator import ModelEvaluator, Notes, has_operator
+from symtsa.quantities.forecasts.forecast import FORECAST, determined
+from symtsa.quantities.forecasts.projection import PROJECTION
+from symtsa.quantities.indices import (
+    index_letters,
+    natural_range,
+    outermost,
+    real_letters,
+    shifts_with,
+    uses_observations,
+)
+from symtsa.quantities.query import Query, queries_in
+from symtsa.quantities.rules import array
+from symtsa.quantities.setting import OBSERVED, Setting
+from symtsa.quantities.weights.series import in_shocks
+
+_UNDEFINED = "this is not defined there: an index is outside its range, or a variance or a denominator is zero"
+_LARGEST_FIT = 60
+"""The order of the longest recurrence that is fitted to the values of a question."""
+
+
+def answer(setting: Setting, question: Node, notes: Notes | None = None) -> "Result":
+    """Nothing is computed until the result is asked for a value or a formula."""
+    system, now = setting.definite.system, None
+    if setting.is_steady and any(query.quantity.is_random for query in queries_in(question)):
+        letters = index_letters(question)
+        usual = [letter for letter in (system.origin, system.letters.time, *letters) if letter in letters]
+        now = next((letter for letter in usual if letter and shifts_with(question, letter)), None)
+    has_trend = any(system.letters.time in equation.constant.variables for equation in system.equations)
+    observe = uses_observations(system, question) and now == system.origin
+    if setting.is_steady and has_trend and now != system.origin:
+        setting = replace(setting, system=_dated(system, now), reading=OBSERVED)
+    evaluator = ModelEvaluator(setting, notes or Notes(), observe=observe)
+    evaluator.now = variable(now) if now else ZERO
+    return Result(question, evaluator, {now: ZERO} if now else {})
+
+
+@remembered
+def _dated(system: System, origin: str | None) -> System:
+    """The system whose trend takes time 0 to be `origin`, or with None to be 0."""
+    return replace(system, origin=origin)
+
+
+@dataclass(frozen=True)
+class Result:
+    """The exact answer to a question, as a function of its free indices."""
+
+    question: Node
+    evaluator: ModelEvaluator
+    fixed: Bindings
+    """In a model that has always run, one letter that only moves all times together is held at 0."""
+
+    @cached_property
+    def indices(self) -> tuple[str, ...]:
+        return tuple(letter for letter in index_letters(self.question) if letter not in self.fixed)
+
+    @cached_property
+    def lowest(self) -> dict[str, int]:
+        """Where the natural range of each index starts, if it does."""
+        natural = natural_range(self.evaluator, self.question, self.indices, self.fixed)
+        return {letter: least for letter in self.indices if (least := natural.lowest(letter)) is not None}
+
+    def at(self, indices: Bindings | None = None) -> Any:
+        """The value at whole-number indices: a `Value`, a condition, a tuple of values, a word or the orders."""
+        bindings, question = {**self.fixed, **(indices or {})}, self.question
+        try:
+            if isinstance(question, Query):
+                return question.answer(self.evaluator, bindings)
+            return self.evaluator.value(question, bindings)
+        except ZeroDivisionError:
+            raise DoesNotExistError(_UNDEFINED) from None
+
+    def growth(self, letter: str) -> Growth:
+        """A bound on the recurrence that the values follow as one index grows."""
+        free = {name: variable(name) for name in self.indices}
+        return Direction(self.evaluator, {**self.fixed, **free}, {letter: 1}, frozenset(free), True).growth(
+            self.question
+        )
+
+    def formula(self, indices: Bindings | None = None, lowest: Mapping[str, int] | None = None) -> Node:
+        """The answer as a tree of `evaluation.formula`. An index stands for itself unless `indices` gives it a value.
+
+        It need hold only where each variable in the indices is at least its `lowest`.
+        """
+        self.evaluator.lowest, indices = lowest or {}, indices or {}
+        free = {name: variable(name) for name in (*self.indices, *real_letters(self.question))}
+        try:
+            found = self._general(self.question, {**free, **indices, **self.fixed})
+        except ZeroDivisionError:
+            raise DoesNotExistError(_UNDEFINED) from None
+        return let({letter: exact(indices[letter]) for letter in self.fixed if letter in indices}, found)
+
+    def _general(self, node: Node, bindings: Bindings) -> Node:
+        if isinstance(node, Group) and len(node.items) > 1:
+            return Group(tuple(self._general(item, bindings) for item in node.items))
+        moving = [letter for letter in index_letters(node) if not bindings[letter].is_integer]
+        if isinstance(node, Query):
+            return self._of_query(node, moving, bindings)
+        if isinstance(node, Big) and moving:
+
+            def bound(end: Node) -> Node:
+                return end if end is node.index or is_infinite(end) else exact(self.evaluator.scalar(end, bindings))
+
+            with suppress(UndecidedError):
+                return self._fitted(node, moving, bindings)
+            inside = {**bindings, node.index.text: variable(node.index.text)}
+            return map_children(node, lambda part: self._general(part, inside) if part is node.body else bound(part))
+        inner = queries_in(node)
+        if not moving and (has_operator(node) or not any(query.having("point") for query in inner)):
+            return self._written(node, bindings)
+        try:
+            return self._fitted(node, moving, bindings)
+        except UndecidedError:
+            if has_operator(node):
+                raise
+        if isinstance(node, Call):
+            return replace(node, arguments=tuple(self._general(argument, bindings) for argument in node.arguments))
+        return map_children(node, lambda part: self._general(part, bindings))
+
+    def _of_query(self, query: Query, moving: list[str], bindings: Bindings) -> Node:
+        general = query.rule(self.evaluator.process).general
+        is_function = any(isinstance(self.evaluator.value(point, bindings), Scalar) for point in query.having("point"))
+        if not moving and not (general and (is_function or not query.arguments)):
+            return self._written(query, bindings)
+        try:
+            found = query.general(self.evaluator, bindings)
+        except UndecidedError:
+            with suppress(UndecidedError):
+                return self._fitted(query, moving, bindings)
+            raise
+        if isinstance(found, TermAt) and not all(abs(c) == 1 for c, monomial in found.index.terms() if monomial):
+            # Along every sth lag there may be one formula, where the whole sequence has many.
+            with suppress(UndecidedError):
+                return self._fitted(query, moving, bindings)
+        return found
+
+    def _fitted(self, node: Node, moving: list[str], bindings: Bindings) -> Node:
+        """The formula of the shortest recurrence within the bound, along one index that has a least value."""
+        first = self.evaluator.least(bindings[moving[0]]) if len(moving) == 1 else None
+        if first is None:
+            raise UndecidedError("no general formula is known for this; ask at whole numbers")
+        found = recurrent_values(self.evaluator, node, moving[0], bindings, first, _LARGEST_FIT)
+
+        def through(terms: list[Value]) -> Node:
+            if isinstance(terms[0], Grid):
+                rows = zip(*(as_grid(term).rows for term in terms), strict=True)
+                return array((through(list(entry)) for entry in zip(*row, strict=True)) for row in rows)
+            if all(isinstance(term, Scalar) for term in terms):
+                sequence = Sequence.fitted(list(map(as_scalar, terms)), first)
+                return TermAt(sequence, bindings[moving[0]], self.evaluator.region, first)
+            forms = [term for term in terms if isinstance(term, Form | Scalar) and as_form(term).is_finite]
+            weights = [{(name, time): c for name, time, c in as_form(form).terms()} for form in forms]
+            places = dict.fromkeys(place for own in weights[: len(terms) // 2] for place in own)
+            if len(forms) < len(terms) or any(own.keys() - places.keys() for own in weights):
+                raise UndecidedError("no general formula is known for this random variable; ask at whole numbers")
+            parts = (
+                build.mul(
+                    through([own.get(place, ZERO) for own in weights]), self._write.place(place[0], now + place[1])
+                )
+                for place in places
+            )
+            return build.add(through([as_form(form).constant for form in forms]), *parts)
+
+        now = self.evaluator.now
+        return through(found)
+
+    @property
+    def _write(self) -> Formulas:
+        return Formulas(self.evaluator.process, self.evaluator.region)
+
+    def _written(self, node: Node, bindings: Bindings) -> Node:
+        evaluator = self.evaluator
+        found = node.answer(evaluator, bindings) if isinstance(node, Query) else evaluator.value(node, bindings)
+
+        def leaf(value: Any) -> Node:
+            match value:
+                case Scalar():
+                    return exact(value)
+                case Sequence():
+                    return Exact(value)
+                case Grid(rows):
+                    return array(map(leaf, row) for row in rows)
+                case Form():
+                    return self._write.form(self._solved(node, value), evaluator.now, dated=True)
+                case Quadratic():
+                    raise UndecidedError("a product of series has no simpler form: ask for its expectation")
+                case Sign() | AllOf() | AnyOf():
+                    return When(_settled(value, evaluator.setting.stated))
+            return Group(tuple(map(leaf, value)), "") if type(value) is tuple else Plain(value)
+
+        if isinstance(node, Query) and node.quantity is FORECAST:
+            determined(evaluator, found)
+        return leaf(found)
+
+    def _solved(self, node: Node, form: Form) -> Form:
+        """A projection is given in what is known, and any other random variable in the shocks."""
+        if all(q.quantity in (FORECAST, PROJECTION) for q in outermost(node) if q.quantity.is_random):
+            return form
+        if self.evaluator.setting.is_steady:
+            self.evaluator.setting.steady.require_settled(form, "representation in its shocks")
+        return in_shocks(self.evaluator.process, form)
+
+
+def _settled(condition: Condition, stated: Region) -> Condition:
+    """`condition`, as true or false where the stated conditions settle it."""
+    names = variables_in(condition)
+    decided = stated.decide(condition) if len(names) == 1 or names & variables_in(stated.condition) else None
+    return condition if decided is None else TRUE if decided else FALSE

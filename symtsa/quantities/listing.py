@@ -1,0 +1,71 @@
+"""What a query says is known: the list after the bar in E(X_t | Y_t, Y_{t-1}, …)."""
+
+from dataclasses import dataclass
+
+from symtsa import limits
+from symtsa.algebra.numbers.scalar import ZERO
+from symtsa.algebra.sequences.form import Form
+from symtsa.errors import UndecidedError
+from symtsa.evaluation.evaluator import Bindings
+from symtsa.evaluation.values import Quadratic, as_form, as_grid
+from symtsa.families.information import Information, Ray, end_of, place_of
+from symtsa.notation.tree import Name, Node, walk
+from symtsa.quantities.evaluator import ModelEvaluator
+
+
+@dataclass(frozen=True)
+class Stretch(Node):
+    """One random variable, or with a `step` a run of them, which ends at `last` or never."""
+
+    first: Node
+    step: int = 0
+    last: Node | None = None
+    value: Node | None = None
+    """What the one variable is said to equal."""
+
+
+@dataclass(frozen=True)
+class Listing(Node):
+    stretches: tuple[Stretch, ...]
+
+    def information(self, evaluator: ModelEvaluator, bindings: Bindings) -> Information:
+        listed: list[Form] = []
+        rays: list[Ray] = []
+        for stretch in self.stretches:
+            firsts = _forms(evaluator, stretch.first, bindings)
+            if stretch.last is None:
+                listed += [] if stretch.step else firsts
+                rays += [Ray(form, stretch.step) for form in firsts if stretch.step]
+                continue
+            is_open = any(isinstance(inner, Name) and inner.text in bindings for inner in walk(stretch))
+            evaluator.notes.finite_past |= is_open
+            for first, last in zip(firsts, _forms(evaluator, stretch.last, bindings), strict=True):
+                count, rest = divmod(end_of(last) - end_of(first), stretch.step)
+                if rest:
+                    raise UndecidedError("the last value after these dots is not one of the list")
+                if is_open and evaluator.setting.endless:
+                    rays.append(Ray(max(first, last, key=end_of), -abs(stretch.step)))
+                else:
+                    limits.require(count, limits.ORDER, "the number of values in a list")
+                    listed += [Ray(first, stretch.step).member(n) for n in range(count + 1)]
+        return Information(tuple(listed), tuple(rays))
+
+    def with_values(self, form: Form, evaluator: ModelEvaluator, bindings: Bindings) -> Form:
+        """A projection on this list, with the values that the list states put in."""
+        for stretch in (stretch for stretch in self.stretches if stretch.value is not None):
+            stated = as_grid(evaluator.random(stretch.value or stretch, bindings)).entries
+            variables = _forms(evaluator, stretch.first, bindings)
+            places = list(filter(None, map(place_of, variables)))
+            if len(places) != len(stated) or not form.is_finite or any(s.step and not s.last for s in self.stretches):
+                raise UndecidedError("a value is put in only for one series at one time, in a finite list")
+            for (name, time), each, value in zip(places, variables, stated, strict=True):
+                weight = form.filters[name][-time] / each.filters[name][-time] if name in form.filters else ZERO
+                form += (as_form(value) - each) * weight
+        return form
+
+
+def _forms(evaluator: ModelEvaluator, node: Node, bindings: Bindings) -> list[Form]:
+    entries = as_grid(evaluator.random(node, bindings)).entries
+    if any(isinstance(entry, Quadratic) for entry in entries):
+        raise UndecidedError("only linear combinations of the series and the noises are conditioned on")
+    return list(map(as_form, entries))

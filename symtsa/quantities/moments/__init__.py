@@ -1,0 +1,1 @@
+"""Means, covariances, and what is made of them."""

@@ -1,0 +1,38 @@
+"""Bartlett's c_ij: the limit of n Cov(r_i, r_j), when the noise is independent."""
+
+from symtsa.algebra.numbers.scalar import Scalar
+from symtsa.algebra.sequences.two_sided import TwoSided
+from symtsa.errors import UndecidedError
+from symtsa.evaluation.formula import TermAt
+from symtsa.families.steady.steady import Steady
+from symtsa.families.stepwise.stepwise import Stepwise
+from symtsa.notation.tree import Node
+from symtsa.quantities.query import Quantity, Request, Rule
+from symtsa.quantities.rules import STATIONARY_ONLY
+from symtsa.quantities.topic import SCALAR, Topic, recipes
+
+BARTLETT_TOPIC = Topic(
+    "bartlett", "Bartlett's c_ij", 250, recipes(SCALAR, {"formula": "scalar.moments.sampling:bartlett"})
+)
+
+
+def _value(request: Request) -> Scalar:
+    return request.steady.bartlett(request.name, request.integer(0), request.integer(1))
+
+
+def _general(request: Request) -> Node:
+    if (lag := request.scalar(0)) != request.scalar(1):
+        raise UndecidedError("Bartlett's c_ij has a closed form only for i = j; ask for given lags")
+    return TermAt(TwoSided.symmetric(request.steady.bartlett_variances(request.name)), lag, request.evaluator.region)
+
+
+BARTLETT = Quantity(
+    "bartlett",
+    "Bartlett's covariance of two sample autocorrelations",
+    ("index", "index"),
+    {Steady: Rule(_value, general=_general), Stepwise: STATIONARY_ONLY},
+    first=1,
+    letters={"pair": ("c", "w", "W")},
+    words={"bartlett": "c_{k,k}"},
+    topics=(BARTLETT_TOPIC,),
+)

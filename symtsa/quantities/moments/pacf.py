@@ -1,0 +1,119 @@
+"""The weights φ_kj in the projection of a value on the k before it. The last is the partial autocorrelation φ_kk."""
+
+from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.scalar import ONE, ZERO, Scalar
+from symtsa.algebra.regions.conditions import TRUE, compare
+from symtsa.algebra.sequences.form import Form
+from symtsa.algebra.sequences.sequence import Sequence
+from symtsa.algebra.sequences.two_sided import TwoSided
+from symtsa.errors import UndecidedError
+from symtsa.evaluation.formula import Seasons, TermAt, by_cases, exact
+from symtsa.evaluation.growth import CONSTANT, Growth, unknown
+from symtsa.evaluation.shape import Direction
+from symtsa.families.information import Information
+from symtsa.families.steady.steady import Steady
+from symtsa.families.stepwise.stepwise import Stepwise
+from symtsa.notation import build
+from symtsa.notation.tree import Name, Node
+from symtsa.quantities.moments.acf import variance_from_start
+from symtsa.quantities.query import Quantity, Request, Rule
+from symtsa.quantities.rules import STATIONARY_ONLY, WITHOUT_START, outside_range, require_stationary
+from symtsa.quantities.topic import SCALAR, Topic, recipes
+
+PACF_TOPIC = Topic(
+    "pacf",
+    "Partial autocorrelations",
+    90,
+    recipes(
+        SCALAR,
+        {"durbin-levinson": "scalar.moments.pacf:by_durbin_levinson", "toeplitz": "scalar.moments.pacf:by_toeplitz"},
+    ),
+)
+
+
+def _weight(request: Request, order: int, place: int, start: int = 0) -> Scalar:
+    name = request.name
+    past = Information(tuple(Form.at(name, start + n) for n in range(order)))
+    weights = request.process.project(Form.at(name, start + order), past).filters.get(name)
+    return weights[place - order - start] if weights else ZERO
+
+
+def _predictor(request: Request) -> Scalar:
+    order, place = request.integer(), request.integer(1)
+    if not 0 < place <= order:
+        outside_range()
+    request.steady.correlations(request.name)
+    return _weight(request, order, place)
+
+
+def _from_start(request: Request) -> Scalar:
+    variance_from_start(request)
+    lag = abs(request.integer())
+    return _weight(request, lag, lag, require_stationary(request)) if lag else ONE
+
+
+def _growth(request: Request, along: Direction) -> Growth:
+    (order, reach), lag = request.extent, along.symbolic(request.query.arguments[0])
+    if request.steady.ma_determinant.degree == 0 and len(request.system.noises) == 1:
+        return along.at_breaks(CONSTANT, [lag], order + 1)
+    return along.at_breaks(unknown(request.query), [lag], 2 * reach)
+
+
+def _first_order(phi: Scalar, theta: Scalar, k: Node) -> Node:
+    """For the causal y_t = φ y_{t-1} + e_t + θ e_{t-1} and k ≥ 1. Where θ is ±1 it is the limit of the usual form."""
+    geometric = build.power(exact(-theta), build.minus(k, 1))
+    if theta**2 == 1:
+        below = build.add(2, build.mul(build.minus(k, 1), exact(1 + phi * theta)))
+        return build.div(build.mul(geometric, exact(phi + theta)), below)
+    if not phi:
+        above = build.mul(-1, build.power(exact(-theta), k), exact(1 - theta**2))
+        return build.div(above, build.minus(1, build.power(exact(theta), build.add(build.mul(2, k), 2))))
+    fading = build.mul(exact((phi + theta) ** 2), build.power(exact(theta), build.mul(2, k)))
+    above = build.mul(geometric, exact((phi + theta) * (1 + phi * theta) * (1 - theta**2)))
+    return build.div(above, build.minus(exact((1 + phi * theta) ** 2), fading))
+
+
+def _general(request: Request) -> Node:
+    steady, name, lag, region = request.steady, request.name, request.scalar(), request.evaluator.region
+    if (ar := steady.autoregression(name)) is not None:
+        head = Sequence(Polynomial(steady.pacf(name, k) for k in range(ar.degree + 1)))
+        return TermAt(TwoSided.symmetric(head), lag, region)
+    arma = steady.arma(name)
+    period, ar = arma.ma.degree, steady.sides.flip(arma.ar)[0]
+    ma = arma.ma if arma.ma.variables else steady.sides.flip(arma.ma)[0]
+    if not period or ma.period != period or (ar.degree, ar.period) not in ((0, 0), (period, period)):
+        raise UndecidedError("the PACF has a closed form only for AR(p), MA(1) and ARMA(1,1); ask for given lags")
+    least, theta = request.evaluator.least(lag), ma[period]
+    size = exact(lag) if least is not None and least >= 0 else build.call(Name("abs"), exact(lag))
+    count = size if period == 1 else build.call(Name("floor"), build.div(size, period))
+    sides = (side for side in (ONE, -ONE) if region.decide(compare(theta, "=", side)) is None)
+    rows = [(_first_order(-ar[period], side, count), compare(theta, "=", side)) for side in sides]
+    formula = by_cases(*rows, (_first_order(-ar[period], theta, count), TRUE))
+    seasonal = formula if period == 1 else Seasons(lag, period, (formula, build.ZERO))
+    return seasonal if least and least > 0 else by_cases((build.ONE, compare(lag, "=", 0)), (seasonal, TRUE))
+
+
+PACF = Quantity(
+    "pacf",
+    "The partial autocorrelation",
+    ("index",),
+    {
+        # Schur's recursion gives the last weight of each projection without the others.
+        Steady: Rule(lambda r: r.steady.pacf(r.name, r.integer()), _growth, _general),
+        Stepwise: Rule(_from_start, doubt=WITHOUT_START),
+    },
+    first=1,
+    letters={"lag": ("alpha", "PACF")},
+    words=dict.fromkeys(("pacf", "partial-autocorrelation"), "PACF(k)"),
+    mistaken_for={"acf": "acf-for-pacf"},
+    topics=(PACF_TOPIC,),
+)
+PREDICTOR = Quantity(
+    "predictor",
+    "A weight of the predictor from a finite past",
+    ("index", "index"),
+    {Steady: Rule(_predictor), Stepwise: STATIONARY_ONLY},
+    first=1,
+    letters={"pair": ("phi", "varphi")},
+    topics=(PACF_TOPIC,),
+)

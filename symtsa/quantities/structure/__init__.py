@@ -1,0 +1,1 @@
+"""The parts of a model, and its properties."""

@@ -1,0 +1,70 @@
+"""The names in a model's own text: its parameters, the entries of a family such as φ_i, and the operator."""
+
+from symtsa.algebra.numbers import elementary
+from symtsa.algebra.numbers.scalar import ZERO, Scalar, variable
+from symtsa.algebra.sequences.form import Form
+from symtsa.errors import UndecidedError
+from symtsa.evaluation.evaluator import BACKSHIFT
+from symtsa.evaluation.values import Grid, Value
+from symtsa.families.process import Process
+from symtsa.quantities.query import Quantity, Request, Rule
+from symtsa.quantities.rules import while_still
+
+
+def _parameter(request: Request, name: str) -> Value:
+    system = request.system
+    if name in system.statics:
+        return Form.at(name, 0)
+    return system.definitions[name] if name in system.definitions else variable(name)
+
+
+def _entry(request: Request) -> Value:
+    system, family, index = request.system, request.name, request.scalar()
+    if not index.is_integer:
+        return elementary.indexed(variable(family), index)
+    period = system.sequences.get(family)
+    name = f"{family}_{(int(index) - 1) % period + 1 if period else int(index)}"
+    if family not in system.sequences and name not in (*system.parameters, *system.definitions):
+        if family in ("phi", "theta") and int(index) > 0:
+            return ZERO
+        raise UndecidedError(f"the model has no {name}")
+    return _parameter(request, name)
+
+
+def _coefficient(request: Request) -> Scalar:
+    steady, lag = request.steady, request.integer()
+    if request.query.detail == "ar":
+        return -steady.determinant[lag]
+    return steady.ma_determinant[lag] * (1 if request.convention == "plus" else -1)
+
+
+def _coefficient_matrix(request: Request) -> Value:
+    matrices, lag = request.setting.vector.coefficients, request.integer()
+    if request.query.detail != "ar" or not 0 < lag <= len(matrices):
+        raise UndecidedError(request.query.doubt)
+    return Grid(matrices[lag - 1].rows)
+
+
+PARAMETER = Quantity(
+    "parameter", "A parameter", (), {Process: Rule(lambda request: _parameter(request, request.name))}, is_symbol=True
+)
+OPERATOR = Quantity("operator", "The backshift operator", (), {Process: Rule(lambda _: BACKSHIFT)}, is_symbol=True)
+ENTRY = Quantity(
+    "entry",
+    "One of a family of parameters",
+    ("index",),
+    {Process: while_still(_entry)},
+    first=1,
+    is_signed=lambda request: request.name in request.system.sequences,
+    is_symbol=True,
+)
+COEFFICIENT = Quantity(
+    "coefficient",
+    "A coefficient that the model leaves unnamed",
+    ("index",),
+    {Process: Rule(_coefficient)},
+    of_vector={Process: Rule(_coefficient_matrix)},
+    first=1,
+    convention="ma",
+    is_symbol=True,
+)

@@ -1,0 +1,1 @@
+"""A series in terms of its shocks, and the reverse."""
