@@ -145,3 +145,10 @@ def test_a_closed_pipe_is_quiet():
 
 def test_ascii_spelling():
     assert in_ascii("ρₖ₋₁ ≠ σ²φᵏ, k ≥ 0") == "rho_{k-1} != sigma^2 phi^k, k >= 0"
+
+
+def test_ask_answers_each_question_and_reports_the_worst(run):
+    code, out, _ = run("ask", "Y_t = 0.5 Y_{t-1} + e_t", r"\rho_2", "causal")
+    assert (code, "ρ₂ = 0.25" in out) == (0, True)
+    code, out, _ = run("ask", "Y_t = Y_{t-1} + e_t", "acf", "psi", "--json")
+    assert (code, [reply["status"] for reply in json.loads(out)]) == (1, ["does not exist", "answered"])

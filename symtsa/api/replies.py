@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from symtsa.algebra.regions.conditions import FALSE, TRUE, all_of
+from symtsa.algebra.regions.conditions import FALSE, TRUE, all_of, compare
 from symtsa.algebra.sequences.two_sided import TwoSided
 from symtsa.checking.feedback.explanation import relied_on
 from symtsa.derivation.derive import derivation
@@ -79,14 +79,6 @@ def _attempt(setting: Setting, question: str) -> "Reply | SymtsaError":
         return error
     except InputError as error:
         raise error.within(question) from None
-    # An autocovariance has one formula at all lags, which is given unless a range is stated.
-    terms = [node for node in walk(formula) if not isinstance(node, Array)]
-    if (
-        not asked.lowest
-        and all(isinstance(t, TermAt) and t.first is None for t in terms)
-        and any(map(_has_two_sides, terms))
-    ):
-        lowest = {}
     return Reply(question, asked, result, formula, lowest)
 
 
@@ -107,8 +99,17 @@ class Reply:
     lowest: Mapping[str, int]
     """The formula holds where each of these indices is at least this."""
 
+    @property
+    def _holds_at_all_lags(self) -> bool:
+        """An autocovariance has one formula at all lags, which is given unless a range is stated."""
+        terms = [node for node in walk(self.formula) if not isinstance(node, Array)]
+        is_whole = all(isinstance(term, TermAt) and term.first is None for term in terms)
+        return is_whole and not self.asked.lowest and any(map(_has_two_sides, terms))
+
     def layout(self) -> Layout:
-        self.result.evaluator.lowest = self.lowest
+        self.result.evaluator.lowest = (
+            {} if isinstance(self.formula, TermAt) and self._holds_at_all_lags else self.lowest
+        )
         return Layout(self.result.evaluator, {*index_letters(self.asked.bound), *real_letters(self.asked.bound)})
 
     def statement(self) -> Node | None:
@@ -124,8 +125,15 @@ class Reply:
         if isinstance(self.formula, Group) and not self.formula.items:
             return None
         statement = build.relation(written, "=" if layout.is_exact else "approx", value)
-        letters = [] if isinstance(value, Cases) and isinstance(self.formula, TermAt) else self.result.indices
-        ranges = [build.relation(Name(name), ">=", self.lowest[name]) for name in letters if name in self.lowest]
+        if isinstance(value, Cases) and isinstance(self.formula, TermAt) and not self.formula.first:
+            return statement
+        lowest, natural, shown = self.result.evaluator.lowest, self.result.natural, set(walk(statement))
+        letters = (name for name in self.result.indices if name in lowest and Name(name) in shown)
+        ranges = [build.relation(Name(name), ">=", lowest[name]) for name in letters]
+        joint = (bound for bound in (*natural.needed, *natural.usual) if len(bound.variables) > 1)
+        ranges += [
+            layout(When(compare(bound, ">=", 0))) for bound in joint if self.result.evaluator.least(bound) is None
+        ]
         return build.where(statement, *ranges)
 
     def to_dict(self) -> dict[str, Any]:
@@ -163,9 +171,8 @@ class Reply:
         def signs(least: int | None) -> dict[str, bool]:
             return {} if least is None or least < 0 else {"positive" if least else "nonnegative": True}
 
-        integers = {
-            name: sympy.Dummy(name, integer=True, **signs(self.lowest.get(name))) for name in self.result.indices
-        }
+        lowest = {} if self._holds_at_all_lags else self.lowest
+        integers = {name: sympy.Dummy(name, integer=True, **signs(lowest.get(name))) for name in self.result.indices}
         plain = {dummy: symbols.get(name, sympy.Symbol(name)) for name, dummy in integers.items()}
 
         def finished(value: Any) -> Any:

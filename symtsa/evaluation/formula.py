@@ -92,7 +92,10 @@ def by_cases(*rows: tuple[Node, Condition]) -> Node:
 
 def by_season(time: Scalar, period: int, value: Callable[[int], Node]) -> Node:
     """`value` at the season of `time`, from 0 to `period` - 1."""
-    return value(int(time) % period) if time.is_integer else Seasons(time, period, tuple(map(value, range(period))))
+    if time.is_integer:
+        return value(int(time) % period)
+    first, *others = formulas = tuple(map(value, range(period)))
+    return first if all(other == first for other in others) else Seasons(time, period, formulas)
 
 
 def scalar_in(node: Node) -> Scalar | None:

@@ -52,8 +52,10 @@ class Formulas:
         is_moved = time is not None and system.letters.time in value.variables
         return let({system.letters.time: exact(time)} if is_moved and time is not None else {}, let(entries, body))
 
-    def term(self, sequence: Sequence, first: int | None, index: Scalar) -> Node:
-        """The term at `index`, by a formula that holds from `first` on."""
+    def term(self, sequence: Sequence, first: int | None, index: Scalar, now: Scalar | None = None) -> Node:
+        """The term at `index`, by a formula that holds from `first` on, with `now` for time in its coefficients."""
+        if now is not None and (time := self.system.letters.time) in sequence.variables:
+            return let({time: exact(now), "#place": exact(index)}, self.term(sequence, first, variable("#place")))
         if index.is_integer:
             return self.value(sequence[int(index)])
         # Two numerical roots read better as (-1)^n or as a cosine than by residue classes.
@@ -91,7 +93,7 @@ class Formulas:
         weights = {n: {(name, time): c for name, time, c in finite_terms(form)} for n, form in forms.items()}
 
         def path(term: Callable[[int], Scalar]) -> Node:
-            return let({self.system.letters.time: exact(now)}, self.term(modes.through(term), modes.first, index))
+            return self.term(modes.through(term), modes.first, index, now)
 
         def moving(place: tuple[str, int]) -> Node:
             return build.mul(path(lambda n: weights[n].get(place, ZERO)), self.place(place[0], now + place[1]))

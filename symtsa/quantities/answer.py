@@ -27,6 +27,7 @@ from symtsa.quantities.evaluator import ModelEvaluator, Notes, has_operator
 from symtsa.quantities.forecasts.forecast import FORECAST, determined
 from symtsa.quantities.forecasts.projection import PROJECTION
 from symtsa.quantities.indices import (
+    Natural,
     index_letters,
     natural_range,
     outermost,
@@ -80,10 +81,13 @@ class Result:
         return tuple(letter for letter in index_letters(self.question) if letter not in self.fixed)
 
     @cached_property
+    def natural(self) -> Natural:
+        return natural_range(self.evaluator, self.question, self.indices, self.fixed)
+
+    @cached_property
     def lowest(self) -> dict[str, int]:
         """Where the natural range of each index starts, if it does."""
-        natural = natural_range(self.evaluator, self.question, self.indices, self.fixed)
-        return {letter: least for letter in self.indices if (least := natural.lowest(letter)) is not None}
+        return {letter: least for letter in self.indices if (least := self.natural.lowest(letter)) is not None}
 
     def at(self, indices: Bindings | None = None) -> Any:
         """The value at whole-number indices: a `Value`, a condition, a tuple of values, a word or the orders."""
@@ -202,6 +206,8 @@ class Result:
                 case Scalar():
                     return exact(value)
                 case Sequence():
+                    if any(query.quantity.is_random for query in queries_in(node)):
+                        raise UndecidedError("an operator cannot act on the terms of a recurrence here: write them out")
                     return Exact(value)
                 case Grid(rows):
                     return array(map(leaf, row) for row in rows)

@@ -74,6 +74,9 @@ class Quantity:
     scales_with_noise: bool = False
     """Whether it is proportional to the variance of the noise."""
 
+    def refusal(self, process: Process) -> UndecidedError:
+        return UndecidedError(f"{self.about}: this is not found for {process.description}")
+
     def of(self, series: str = "", *arguments: Node, detail: str = "", doubt: str = "") -> "Query":
         return Query(Name("@"), arguments, quantity=self, name=series, detail=detail, doubt=doubt)
 
@@ -110,7 +113,7 @@ class Query(Answerable):
 
     def rule(self, process: Process) -> Rule:
         if (found := _rule(self.quantity, type(process), not self.name)) is None:
-            raise UndecidedError(f"{self.quantity.about}: this is not found for {process.description}")
+            raise self.quantity.refusal(process)
         return found
 
     def doubt_in(self, process: Process) -> str:
@@ -170,6 +173,13 @@ class Request:
     @property
     def name(self) -> str:
         return self.query.name
+
+    @property
+    def one_series(self) -> str:
+        """The name, for a quantity that the several series of a vector model do not have together."""
+        if not self.name and self.system.is_vector:
+            raise self.query.quantity.refusal(self.process)
+        return self.name or self.system.series[0]
 
     @property
     def convention(self) -> str:

@@ -16,7 +16,7 @@ from symtsa.families.model.system import System
 from symtsa.notation import build
 from symtsa.notation.names import symbol_node
 from symtsa.notation.read.reader import read
-from symtsa.notation.tree import Add, Array, Big, Cases, Mul, Name, Node, map_children, substitute
+from symtsa.notation.tree import Add, Array, Big, Cases, Mul, Name, Node, Number, map_children, substitute
 from symtsa.notation.write import layout
 from symtsa.notation.write.unicode import unicode
 from symtsa.quantities.evaluator import ModelEvaluator
@@ -110,6 +110,8 @@ class Layout:
                 return Cases(tuple(zip(map(self, formulas), [*places, None], strict=True)))
             case Big(index=index) if index.text.startswith("#"):
                 letter = self._fresh("j", "i", "m")
+                if isinstance(node.lower, Number):
+                    self.evaluator.lowest = {**self.evaluator.lowest, index.text: int(node.lower.value)}
                 return substitute(map_children(node, self), {index: letter})
             case Add(terms):
                 return build.add(*map(self, terms))
@@ -131,7 +133,8 @@ class Layout:
         now = {self.evaluator.time, *self.evaluator.now.variables}
         letters = sorted(((m[0][0].name, c) for c, m in terms if m), key=lambda p: (p[0] not in now, p[1].rational < 0))
         shift = total(c for c, monomial in terms if not monomial)
-        return build.add(*(build.mul(c.fraction, name) for name, c in letters), shift.fraction)
+        parts = [*(build.mul(c.fraction, name) for name, c in letters), build.number(shift.fraction)]
+        return build.add(*(parts[::-1] if letters and letters[0][1].rational < 0 else parts))
 
     def _term(self, term: TermAt) -> Node:
         first = max((n for n in (term.first, self.evaluator.least(term.index)) if n is not None), default=None)

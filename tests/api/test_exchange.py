@@ -82,7 +82,8 @@ def test_var(trend):
     result = tsa.VAR(DATA).fit(2, trend=trend)
     model = ts.from_statsmodels(result)
     assert predicted(model, DATA) == pytest.approx(result.forecast(DATA, 1)[0])
-    assert np.array(model.irf(2), float) == pytest.approx(result.orth_ma_rep(2)[-1])
+    # statsmodels runs an explosive fit forward, and here the weights are those of its stationary solution.
+    assert np.allclose(np.array(model.irf(2), float), result.orth_ma_rep(2)[-1]) == result.is_stable()
 
 
 def test_an_explosive_fit_comes_with_a_warning():
@@ -129,3 +130,14 @@ def test_what_cannot_be_represented_is_named(make, message):
 def test_what_statsmodels_cannot_hold_is_named(text, message):
     with pytest.raises(ts.InputError, match=message):
         ts.model(text).to_statsmodels()
+
+
+def test_a_converted_process_keeps_its_mean_and_variance():
+    m = ts.ARMA([0.5], [0.3], 4, mean=10)
+    process = m.to_statsmodels()
+    assert process.acovf(3) == pytest.approx([float(value) for value in m.acvf(range(3))])
+    sample = process.generate_sample(20_000, distrvs=np.random.default_rng(0).standard_normal, burnin=100)
+    assert (sample.mean(), sample.var()) == pytest.approx((10, float(m.variance())), rel=0.05)
+    assert ts.from_statsmodels(process).mean() == 10 and ts.from_statsmodels(process).sigma2 == 4
+    with pytest.raises(ts.InputError, match="trend"):
+        ts.model("Y_t = t + 0.5 Y_{t-1} + e_t; Var(e_t) = 1").to_statsmodels()

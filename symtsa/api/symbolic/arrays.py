@@ -81,7 +81,8 @@ class ArrayPiecewise(_Formula, sympy.Piecewise, metaclass=FunctionTwin):  # type
     plain = sympy.Piecewise
 
     def _numpycode(self, printer: Any) -> str:
-        return f"{printer._module_format('numpy.errstate')}(all='ignore')(lambda: {super()._numpycode(printer)})()"
+        # An import by name would be hidden by SciPy's own `errstate`.
+        return f"__import__('numpy').errstate(all='ignore')(lambda: {super()._numpycode(printer)})()"
 
 
 class _Loop(_Formula):

@@ -13,6 +13,8 @@ from symtsa.quantities.indices import uses_observations
 from symtsa.quantities.query import Query
 from symtsa.quantities.setting import Setting
 
+EMPTY_RANGE = "no index lies in the range of this claim"
+
 
 @dataclass(frozen=True)
 class Question:

@@ -12,7 +12,7 @@ from symtsa.algebra.regions.conditions import SIGNS, all_of, compare, negation
 from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.checking.proof import decimals
 from symtsa.checking.proof.difference import Witness, residuals, witness
-from symtsa.checking.proof.findings import PROVED, Failure, Finding, Question, undecided, weakest
+from symtsa.checking.proof.findings import EMPTY_RANGE, PROVED, Failure, Finding, Question, undecided, weakest
 from symtsa.checking.proof.plan import Plan, Point, plan
 from symtsa.checking.proof.ranges import IndexSet, freed_indices, pieces_of, within_natural
 from symtsa.checking.verdict import Method
@@ -157,7 +157,7 @@ class _Trial:
             pieces, natural = self.pieces(evaluator)
             plans += [(evaluator, plan(evaluator, formula, self.indices, piece, self.fixed, least)) for piece in pieces]
         if not any(found.points for _, found in plans):
-            return undecided("no index lies in the range of this claim")
+            return undecided(EMPTY_RANGE)
         unsaid = all_of(*(compare(value, ">=", 0) for value in (*natural.usual, *natural.needed)))
         return replace(self.compare(plans), natural=unsaid)
 

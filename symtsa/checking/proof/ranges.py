@@ -41,7 +41,10 @@ class IndexSet:
 
     def __and__(self, other: "IndexSet") -> "IndexSet":
         dependents = {**self.dependents, **other.dependents}
-        condition = map_values(all_of(self.condition, other.condition), lambda v: elementary.substitute(v, dependents))
+        alike = (compare(value, "=", dependents[name]) for name, value in self.dependents.items())
+        condition = map_values(
+            all_of(self.condition, other.condition, *alike), lambda v: elementary.substitute(v, dependents)
+        )
         return IndexSet(condition, dependents, self.excluded + other.excluded)
 
     def bind(self, point: Mapping[str, int]) -> dict[str, Scalar] | None:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from symtsa.algebra.regions.conditions import all_of, negation
-from symtsa.checking.proof.findings import Finding, undecided
+from symtsa.checking.proof.findings import EMPTY_RANGE, Finding, undecided
 from symtsa.checking.proof.scope import Scope
 from symtsa.checking.statements import properties
 from symtsa.checking.statements.chains import judge_chain
@@ -98,7 +98,11 @@ def _rows(statement: Relation, cases: Cases, scope: Scope) -> list[Finding]:
         letters = range_letters([row, *clauses], scope)
         ranges = [clause for clause in clauses if is_range(clause, letters, scope)]
         run = Qualified([row], ranges, [clause for clause in clauses if clause not in ranges])
-        for finding in _under(row, run, scope if condition else _otherwise(earlier, scope)):
+        judged = _under(row, run, scope if condition else _otherwise(earlier, scope))
+        if _outer_cases(row):
+            # A row of further cases need not meet this one.
+            judged = [finding for finding in judged if finding.reason != EMPTY_RANGE] or judged
+        for finding in judged:
             if not condition and _forgets_lag_zero(finding, row, earlier, scope):
                 finding = undecided("it holds at every other lag, but `otherwise` takes in ρ_0 = 1: give that row too")
             written = build.where(finding.written or row, *(clauses or [OTHERWISE]))
@@ -122,4 +126,5 @@ def _otherwise(rows: list[Qualified], scope: Scope) -> Scope:
     for row in (row for row in rows if row.conditions):
         stated = all_of(*(condition_of(scope.evaluator, bind(clause), {}) for clause in row.conditions))
         scope = scope.under(scope.setting.given(negation(stated)))
-    return replace(scope, earlier_rows=tuple(tuple(map(bind, row.ranges)) for row in rows if row.ranges))
+    earlier = (tuple(map(bind, row.ranges)) for row in rows if row.ranges)
+    return replace(scope, earlier_rows=(*scope.earlier_rows, *earlier))

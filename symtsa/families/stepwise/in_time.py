@@ -103,8 +103,7 @@ class InTime:
         if horizon.is_integer:
             return self.write.value(self._error_variance(origin, int(horizon)), origin)
         modes = self._horizons(origin, forced=bool(self.process.system.statics)).sums_of_products()
-        variance = self.write.term(modes.through(lambda h: self._error_variance(origin, h)), 1, horizon)
-        return let({self.process.system.letters.time: exact(origin)}, variance)
+        return self.write.term(modes.through(lambda h: self._error_variance(origin, h)), 1, horizon, origin)
 
     def _shock_sum(self, time: Scalar, last: Node) -> Node:
         """Σ ψ_{t,j} e_{t-j} over the noises and j from 0 to `last`."""

@@ -40,11 +40,19 @@ def conditioning(known: tuple[Node, ...], targets: list[Node], system: System, b
     parts = [None if is_dots else [_item(node, bind) for node in run] for is_dots, run in groups]
     wanted = [_item(query, lambda node: node) for target in targets for query in queries_in(target)]
     stretches = [Stretch(item.node, value=item.value) for part in parts for item in part or ()]
+    is_enclosed = parts[0] is None and parts[-1] is None and len(parts) == 3
+    ends: list[Node] = []
+    way = None
     for place in (place for place, part in enumerate(parts) if part is None):
         before, after = (parts[n] or [] if 0 <= n < len(parts) else [] for n in (place - 1, place + 1))
-        is_enclosed = parts[0] is None and parts[-1] is None and len(parts) == 3
-        for run_of, covered in _runs(before, after, wanted, is_enclosed):
+        # In Y_1, …, Y_4, Y_6, …, Y_9 the two values in the middle end one run and open the next, and show no step.
+        before = [item for item in before if item.node not in ends] or before
+        runs = list(_runs(before, after, wanted, way, is_enclosed=is_enclosed, is_last=place + 2 >= len(parts)))
+        for run_of, covered in runs:
             stretches = [*(stretch for stretch in stretches if stretch not in map(Stretch, covered)), run_of]
+        closed = [(run_of, covered) for run_of, covered in runs if run_of.last]
+        ends = [node for _, covered in closed for node in covered]
+        way = closed[0][0].step if closed else None
     match stretches:
         case [Stretch(Query(kind="series", name=name, arguments=(origin,)), -1, None)] if _is_all(name, system):
             return origin
@@ -104,21 +112,30 @@ def _nearest(side: list[_Item]) -> list[list[_Item]]:
 
 
 def _runs(
-    before: list[_Item], after: list[_Item], wanted: list[_Item], is_enclosed: bool
+    before: list[_Item], after: list[_Item], wanted: list[_Item], way: int | None, *, is_enclosed: bool, is_last: bool
 ) -> Iterator[tuple[Stretch, list[Node]]]:
-    """The runs that one ellipsis stands for, each with the written items that it holds."""
+    """The runs that one ellipsis stands for, each with the written items that it holds.
+
+    `way` is the step of the run that has just ended, which an endless one keeps unless it shows its own.
+    """
     if not before and not after:
         raise UndecidedError(_UNCLEAR)
-    closing = {item.shape: item for item in reversed(after)}
-    is_closed = bool(before and after) and after[0].shape in {item.shape for item in before}
-    for items in _nearest(before[::-1] or after):
+    continued = _nearest(before[::-1] or after)
+    is_closed = bool(before and after) and after[0].shape in {items[0].shape for items in continued}
+    for items in continued:
         near, step = items[0], _step(items)
-        if is_closed and near.shape in closing:
-            if (run := _closed(items, step, [item for item in after if item.shape == near.shape])) is not None:
+        closing = [item for item in after if item.shape == near.shape]
+        if is_closed and closing:
+            has_gap = len(closing) > 1 and abs(closing[0].steps - closing[1].steps) != 1
+            is_apart = has_gap and not (is_last and len(closing) > 2)
+            if (run := _closed(items, step, closing[:1] if is_apart else closing)) is not None:
                 yield run
                 continue
+        elif is_closed and len(items) > 1:
+            raise UndecidedError(_UNCLEAR)
         elif is_closed:
             continue
+        step = step or way
         if is_enclosed and len(items) == 2 and step:
             step = 1 if step > 0 else -1  # …, Y_{t-1}, Y_{t+1}, … leaves out one value, and not every other one.
         if step is None and any(

@@ -1,6 +1,7 @@
 """Questions: a word, or any formula that can stand on the left of a claim, with its range."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import get_args
@@ -32,6 +33,7 @@ from symtsa.notation.tree import (
     walk,
 )
 from symtsa.quantities.indices import index_letters, real_letters
+from symtsa.quantities.query import queries_in
 from symtsa.quantities.registry import as_word, query, spelt, topics, words
 from symtsa.quantities.setting import Setting
 
@@ -125,7 +127,11 @@ def _by_word(setting: Setting, word: str) -> Asked:
     """A word is about the series that is observed, and a forecast is from the last observation."""
     setting, quantity = observing(setting), words()[word]
     if not (template := quantity.words[word]):
-        return Asked(setting, None, quantity.of(setting.series))
+        return Asked(
+            setting,
+            None,
+            quantity.of(setting.series, *[Name(setting.system.letters.time)] * ("time" in quantity.roles)),
+        )
     system, vocabulary = setting.system, vocabulary_of(setting, ())
     used = {*vocabulary.symbols, *system.series, *system.noises, system.letters.time, system.origin}
     spare = (Name(letter) for letter in _SPARE if letter not in used)
@@ -144,7 +150,15 @@ def _by_word(setting: Setting, word: str) -> Asked:
                 return now
         return letters.get(node) or map_children(node, dated)
 
-    return _by_formula(setting, dated(read(template)))
+    # Under another family the same letters may be no quantity, or one of another topic.
+    with suppress(InputError):
+        asked = _by_formula(setting, dated(read(template)))
+        if any(
+            each.quantity is quantity or {*each.quantity.topics} & {*quantity.topics}
+            for each in queries_in(asked.bound)
+        ):
+            return asked
+    raise quantity.refusal(setting.process)
 
 
 def observing(setting: Setting) -> Setting:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 
 from symtsa.families.steady.steady import Steady
+from symtsa.families.stepwise.periodic import Periodic
+from symtsa.families.stepwise.unrolled import TimeVarying
 from symtsa.language.claims.variable_spelling import POINTS, VariableSpelling, steps_after
 from symtsa.notation import build
 from symtsa.notation.names import symbol_name
@@ -151,6 +153,8 @@ class Spelling(VariableSpelling):
             earlier = self._at(owners[-1], Add((self._now, Neg(indices[0]))))
             doubt = "books differ on which of the two series the lag moves" if len(set(owners)) > 1 else ""
             return query(moment, "", self._at(owners[0], self._now), earlier, doubt=doubt)
+        if kind == "psi" and isinstance(self.process, Periodic | TimeVarying) and not vector:
+            return query("weight", name, indices[0], self._now, detail=self.system.noises[0])
         if kind == "mse" and not steady:
             error = self._predicted("e", Add((self._now, written[0])), self._now)
             return error and query("Cov", "", error, error)

@@ -130,6 +130,8 @@ class VariableSpelling:
 
     def _observed_in_place_of(self, name: str) -> tuple[str, ...]:
         """The measurements of which the series `name` is a hidden part."""
+        if not self.system.noises:
+            return ()
         equations, process = Equations(self.system), self.process
         seen = process.measurements if isinstance(process, Steady) else filter(equations.is_sum, equations.seen)
         found = tuple(other for other in seen if other != name and other not in self.system.derived)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from symtsa.algebra.numbers import elementary
 from symtsa.algebra.numbers.polynomial import Polynomial
-from symtsa.algebra.numbers.scalar import ONE, Scalar
+from symtsa.algebra.numbers.scalar import ONE, ZERO, Scalar
 from symtsa.algebra.sequences.form import Form
 from symtsa.analysis.spectrum import cosine_coefficients, squared_modulus
 from symtsa.errors import DoesNotExistError
@@ -34,9 +34,14 @@ def _factor(request: Request) -> Scalar:
 
 def waves(weights: Iterable[tuple[int, Scalar]], angle: Scalar, function: str = "cos") -> Node:
     """Σ c cos(k·angle), or the same with sines."""
-    one = build.ONE if function == "cos" else build.ZERO
+    one, folded = build.ONE if function == "cos" else build.ZERO, dict[int, Scalar]()
+    for k, c in weights:
+        folded[abs(k)] = folded.get(abs(k), ZERO) + (-c if k < 0 and function == "sin" else c)
     return build.add(
-        *(build.mul(exact(c), build.call(Name(function), exact(k * angle)) if k else one) for k, c in weights)
+        *(
+            build.mul(exact(c), build.call(Name(function), exact(k * angle)) if k else one)
+            for k, c in sorted(folded.items())
+        )
     )
 
 
@@ -95,7 +100,7 @@ def _unit(request: Request) -> Scalar:
 
 
 def _peaks(request: Request) -> Node:
-    return by_cases(*((exact(w / _unit(request)), when) for w, when in request.steady.peaks(request.name)))
+    return by_cases(*((exact(w / _unit(request)), when) for w, when in request.steady.peaks(request.one_series)))
 
 
 SPECTRUM = Quantity(
@@ -117,7 +122,10 @@ PEAK = Quantity(
     "peak",
     "The lowest frequency at which the spectrum is largest",
     (),
-    {Steady: Rule(lambda r: r.steady.peak_frequency(r.name) / _unit(r), general=_peaks), Stepwise: STATIONARY_ONLY},
+    {
+        Steady: Rule(lambda r: r.steady.peak_frequency(r.one_series) / _unit(r), general=_peaks),
+        Stepwise: STATIONARY_ONLY,
+    },
     words={"peak-frequency": ""},
     convention="spectrum",
     topics=(SPECTRUM_TOPIC,),

@@ -63,7 +63,7 @@ def subject_series(request: Request) -> tuple[Steady, str]:
     form, steady = subject_form(request), request.steady
     system = steady.system
     if form is None:
-        return steady, system.series[0]
+        return steady, request.one_series
     if (place := place_of(form)) and form == Form.at(*place) and place[0] in system.series:
         return steady, place[0]
     below = product(weights.denominator for weights in form.filters.values())

@@ -59,5 +59,6 @@ GENERAL_SOLUTION = Quantity(
     "The general solution of a recurrence",
     ("time",),
     {Recurrent: Rule(_no_value, general=_general)},
+    words={"general-solution": ""},
     topics=(CLOSED_FORM,),
 )

@@ -76,6 +76,11 @@ def _in_time(request: Request) -> Node:
     return in_time(request.stepwise, request.name).weight(request.query.detail, request.scalar(1), request.scalar())
 
 
+def _since_start(request: Request) -> list[Scalar]:
+    begin = request.stepwise.start.begins.get(request.name)
+    return [] if begin is None else [request.scalar(1) - request.scalar() - begin]
+
+
 PSI = Quantity(
     "psi",
     "The weight of a shock",
@@ -94,5 +99,6 @@ WEIGHT = Quantity(
     ("index", "time"),
     {Stepwise: Rule(_at_time, general=_in_time)},
     first=0,
+    natural=_since_start,
     topics=(PSI_TOPIC,),
 )

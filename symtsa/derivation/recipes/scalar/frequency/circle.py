@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from symtsa.algebra.numbers.elementary import PI
 from symtsa.algebra.numbers.polynomial import Polynomial
 from symtsa.algebra.numbers.scalar import Scalar
 from symtsa.analysis.spectrum import cosine_coefficients, squared_modulus
@@ -40,7 +41,14 @@ class Circle:
     """Polynomials at the point e^(-iω) of the unit circle. With `cycles`, ω is 2π times the frequency."""
 
     subject: Subject
-    cycles: bool = False
+
+    @property
+    def cycles(self) -> bool:
+        return self.subject.conventions.get("spectrum") == "cycles"
+
+    def of_angle(self, angle: Scalar) -> Scalar:
+        """The frequency of an angle in radians."""
+        return angle / (2 * PI) if self.cycles else angle
 
     @property
     def frequency(self) -> Name:

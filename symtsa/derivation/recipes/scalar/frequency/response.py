@@ -125,18 +125,20 @@ def _shape(equation: Equation, circle: Circle, outcome: dict[str, object]) -> tu
         sentence = say(
             "The gain turns more than once between {} and {}, so the filter is of none of the four simple kinds.",
             0,
-            Name("pi"),
+            equation.value(circle.of_angle(PI)),
         )
     steps.append(step("kind", sentence, *results, boxed=bool(results)))
     outcome["kind"] = dict(kinds) if len(kinds) > 1 else kinds[0][0]
     if shape.slope and equation.side != "on" and (len(kinds) == 1 or "band-pass" in dict(kinds)):
-        peak, condition = shape.peaks()[0]
-        outcome["peak"] = peak
+        angle, condition = shape.peaks()[0]
+        peak = outcome["peak"] = circle.of_angle(angle)
         line = evaluated(equation, peak, build.sub(omega, 0))
         if peak.is_number and any(is_long(x) for generator in peak.generators for x in generator.arguments or ()):
             line = build.relation(build.sub(omega, 0), "approx", rounded(peak, 4))
         line = line if condition == TRUE else build.where(line, equation.condition(condition))
-        if omega == Name("omega") and (len(kinds) > 1 or kinds[0][0] not in ("low-pass", "high-pass")):
+        if omega == Name("f" if circle.cycles else "omega") and (
+            len(kinds) > 1 or kinds[0][0] not in ("low-pass", "high-pass")
+        ):
             steps.append(
                 step("peak", say("The gain, and so the spectrum, is largest at the frequency"), line, boxed=True)
             )
@@ -160,12 +162,15 @@ def _extrema(equation: Equation, circle: Circle, shape: Shape, squared: Spectrum
         steps.append(
             step(
                 "turns",
-                say("This keeps one sign for {}.", mention(0, "<", omega, "<", equation.value(PI / shape.period))),
+                say(
+                    "This keeps one sign for {}.",
+                    mention(0, "<", omega, "<", equation.value(circle.of_angle(PI / shape.period))),
+                ),
             )
         )
     ends = [(ZERO, ONE), *((arccos(x), x) for x in turns or () if x.is_rational), (PI, -ONE)]
     lines = [
-        evaluated(equation, squared(angle / shape.period), _gain(equation.value(angle / shape.period)))
+        evaluated(equation, squared(angle / shape.period), _gain(equation.value(circle.of_angle(angle / shape.period))))
         for angle, x in ends
         if shape.below(x)
     ]

@@ -52,7 +52,7 @@ def _adding(found: list[Channel]) -> Sentence:
 @of_any_series
 def density(subject: Subject) -> Working:
     steps, steady, k = require_stationary(subject, "spectral density"), subject.steady, subject.lag
-    circle = Circle(subject, subject.conventions.get("spectrum") == "cycles")
+    circle = Circle(subject)
     turn = build.ONE if circle.cycles else build.mul(2, Name("pi"))
     name = build.call(subject.free(*("S", "s", "f") if circle.cycles else ("f", "S", "s")), circle.frequency)
     series = build.total(k, build.neg(build.INFINITY), build.INFINITY, build.mul(gamma(k), circle.point(k)))

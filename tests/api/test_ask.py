@@ -1,0 +1,46 @@
+import pytest
+import sympy as sp
+
+import symtsa as ts
+
+phi, sigma, k, h = sp.symbols("phi sigma k h")
+AR1 = r"Y_t = \phi Y_{t-1} + e_t; Var(e_t) = \sigma^2"
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        (r"\rho_2", phi**2),
+        ("Var(Y_t - Y_{t-1})", 2 * sigma**2 / (1 + phi)),
+        (r"(\rho_1, \rho_2)", (phi, phi**2)),
+        (r"\rho_k, k = 1, 2", (phi, phi**2)),
+        (r"\rho_k, k \ge 0", phi**k),
+        ("ACF", phi ** abs(k)),
+        ("psi", phi ** sp.Symbol("j")),
+        ("causal", abs(phi) < 1),
+        ("Cov(Y_t, e_{t-2})", phi**2 * sigma**2),
+        ("Var(Y_{t+2} | Y_t)", sigma**2 * (1 + phi**2)),
+        ("roots", (1 / phi,)),
+    ],
+)
+def test_answers_are_plain_sympy(question, expected):
+    assert ts.ask(AR1, question) == expected
+
+
+def test_the_symbols_of_the_caller_come_back():
+    own = sp.Symbol("phi", positive=True)
+    assert ts.ask(ts.AR([own]), r"\rho_3") == own**3
+
+
+@pytest.mark.parametrize(
+    ("question", "message"),
+    [("acff", "Did you mean 'acf'"), (r"\rho_1 = 0.5", "with no value"), ("Var(Q_t)", "Q"), ("", ""), (3, "text")],
+)
+def test_a_bad_question_is_refused(question, message):
+    with pytest.raises(ts.InputError, match=message or None):
+        ts.ask(AR1, question)
+
+
+def test_readings_that_differ_leave_it_undecided():
+    with pytest.raises(ts.UndecidedError, match="depends on whether"):
+        ts.ask("Y_t = 0.5 Y_{t-1} + e_t; Y_1 = 1", "Var(Y_2)")
