@@ -20,12 +20,12 @@ import symtsa as ts
 from symtsa import cli, limits
 from symtsa.checking.feedback.slips import HINTS
 from symtsa.families.model.conventions import BOOKS, CHOICES
-from symtsa.quantities.registry import topics
+from symtsa.quantities.registry import topics, words
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.stem: path for path in [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]}
 INTERNAL = {"process", "steady", "weights", "written", "subject", "statement", "outcome", "heading", "count", "index"}
-INTERNAL |= {"opening", "sections"}
+INTERNAL |= {"opening", "sections", "families", "export", "referral"}
 
 
 def text_of(page):
@@ -138,7 +138,7 @@ def test_the_models_in_tables_are_read():
 
 
 def test_the_claims_in_tables_are_correct():
-    for _, model, claims in table("notation", "Claim about"):
+    for _, model, claims in (*table("notation", "Claim about"), *table("asking", "What is known")):
         for claim in spans(claims):
             assert ts.check(*spans(model), claim), claim
 
@@ -149,7 +149,7 @@ def test_the_verdicts_in_tables_are_given():
 
 
 def test_every_public_name_is_documented():
-    words = set(re.findall(r"\w+", " ".join(spans(re.sub(r"(?s)```.*?```", "", text_of("python"))))))
+    known = set(re.findall(r"\w+", " ".join(spans(re.sub(r"(?s)```.*?```", "", text_of("python"))))))
     classes = [value for name in ts.__all__ if isinstance(value := getattr(ts, name), type)]
     members = {
         member
@@ -157,7 +157,18 @@ def test_every_public_name_is_documented():
         for member in (*dir(each), *getattr(each, "__dataclass_fields__", ()))
         if not member.startswith("_") and not issubclass(each, Exception)
     }
-    assert not {*ts.__all__, *members} - words - INTERNAL
+    assert not {*ts.__all__, *members} - known - INTERNAL
+
+
+def test_every_word_is_documented():
+    listed = [word for _, cell in table("asking", "About") for word in spans(cell)]
+    assert {(words()[word], words()[word].words[word]) for word in listed} == {
+        (quantity, quantity.words[word]) for word, quantity in words().items()
+    }
+
+
+def test_the_quantity_that_is_shown_is_the_real_one():
+    assert blocks("architecture", "python")[0].content == (ROOT / "symtsa/quantities/weights/pi.py").read_text("utf-8")
 
 
 def test_every_topic_and_method_is_documented():
