@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 
 import sympy
 
+from symtsa.algebra.numbers.elementary import lone_generator
 from symtsa.algebra.numbers.scalar import variable
 from symtsa.algebra.regions.shape import comparisons
 from symtsa.algebra.regions.signs import conjuncts
@@ -63,8 +64,13 @@ class Model:
         """The usual solution of the system, on exact values."""
         return self.setting.definite.process
 
-    def _answer(self, question: Node, *indices: Any, what: str = "the lag", least: int | None = None) -> Any:
-        """The answer with `indices` for `FIRST` and `SECOND`: a value, a closed form, or a list of those."""
+    def _answer(
+        self, question: Node, *indices: Any, what: str = "the lag", least: int | None = None, from_least: bool = False
+    ) -> Any:
+        """The answer with `indices` for `FIRST` and `SECOND`: a value, a closed form, or a list of those.
+
+        With `from_least`, a closed form need not hold below `least`.
+        """
         result = answer(self.setting, question)
 
         def one(*given: Any) -> Any:
@@ -72,7 +78,8 @@ class Model:
             values = {
                 slot.text: own.scalar(index, what, least) for slot, index in zip((FIRST, SECOND), given, strict=False)
             }
-            formula = result.formula(values, own.lowest)
+            assumed = dict.fromkeys(own.parts, least or 0) if from_least and lone_generator(values[FIRST.text]) else {}
+            formula = result.formula(values, own.lowest | assumed)
             return own.restored(self._convert.binding(own.parts)(formula)) if own.parts else self._convert(formula)
 
         return for_each(one, *indices)

@@ -143,7 +143,7 @@ class VectorModel(Model):
     def forecast(self, horizon: Any = 1) -> Any:
         """The forecast from the last observation, or else in terms of the series and the noises up to time t."""
         asked = forecast_from("", self.setting.definite.last_observed, FIRST)
-        return self._answer(asked, horizon, what="the horizon", least=1)
+        return self._answer(asked, horizon, what="the horizon", least=1, from_least=True)
 
     def forecast_variance(self, horizon: Any = 1) -> Any:
         """The covariance matrix of the forecast error. At `sympy.oo` it is the limit Γ(0)."""

@@ -27,6 +27,8 @@ class InLetters:
 
     formula: Node
     letters: tuple[str, ...]
+    is_plain: bool = False
+    """Whether the result has symbols with no assumptions."""
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from symtsa.families.formulas import Formulas
 from symtsa.families.memory import remembered
 from symtsa.families.model.system import System
 from symtsa.notation import build
-from symtsa.notation.tree import Big, Call, Group, Node, map_children
+from symtsa.notation.tree import Add, Big, Call, Group, Node, map_children, walk
 from symtsa.quantities.evaluator import ModelEvaluator, Notes, has_operator
 from symtsa.quantities.forecasts.forecast import FORECAST, determined
 from symtsa.quantities.forecasts.projection import PROJECTION
@@ -157,8 +157,12 @@ class Result:
             with suppress(UndecidedError):
                 return self._fitted(query, moving, bindings)
             raise
-        if isinstance(found, TermAt) and not all(abs(c) == 1 for c, monomial in found.index.terms() if monomial):
-            # Along every sth lag there may be one formula, where the whole sequence has many.
+        is_strided = isinstance(found, TermAt) and any(abs(c) != 1 for c, monomial in found.index.terms() if monomial)
+        is_pieced = (
+            query.kind == "Cov" and isinstance(found, Add) and sum(isinstance(n, TermAt) for n in walk(found)) > 1
+        )
+        if is_strided or is_pieced:
+            # Along every sth lag, or for a sum of covariances, one formula may stand for many.
             with suppress(UndecidedError):
                 return self._fitted(query, moving, bindings)
         return found
@@ -169,6 +173,8 @@ class Result:
         if first is None:
             raise UndecidedError("no general formula is known for this; ask at whole numbers")
         found = recurrent_values(self.evaluator, node, moving[0], bindings, first, _LARGEST_FIT)
+        if isinstance(node, Query) and node.quantity is FORECAST:
+            found = [determined(self.evaluator, value) for value in found]
 
         def through(terms: list[Value]) -> Node:
             if isinstance(terms[0], Grid):
@@ -178,19 +184,21 @@ class Result:
                 sequence = Sequence.fitted(list(map(as_scalar, terms)), first)
                 return TermAt(sequence, bindings[moving[0]], self.evaluator.region, first)
             forms = [term for term in terms if isinstance(term, Form | Scalar) and as_form(term).is_finite]
-            weights = [{(name, time): c for name, time, c in as_form(form).terms()} for form in forms]
-            places = dict.fromkeys(place for own in weights[: len(terms) // 2] for place in own)
-            if len(forms) < len(terms) or any(own.keys() - places.keys() for own in weights):
-                raise UndecidedError("no general formula is known for this random variable; ask at whole numbers")
-            parts = (
-                build.mul(
-                    through([own.get(place, ZERO) for own in weights]), self._write.place(place[0], now + place[1])
-                )
-                for place in places
-            )
-            return build.add(through([as_form(form).constant for form in forms]), *parts)
+            # The values that it is made of stand still, or move with the index.
+            for slope in (0, 1, -1) if len(forms) == len(terms) else ():
+                weights = [
+                    {(name, time - slope * n): c for name, time, c in as_form(form).terms()}
+                    for n, form in enumerate(forms, first)
+                ]
+                places = dict.fromkeys(place for own in weights[: len(terms) // 2] for place in own)
+                if all(own.keys() <= places.keys() for own in weights):
+                    now = self.evaluator.now + slope * bindings[moving[0]]
+                    values = (self._write.place(name, now + time) for name, time in places)
+                    factors = (through([own.get(place, ZERO) for own in weights]) for place in places)
+                    constant = through([as_form(form).constant for form in forms])
+                    return build.add(constant, *map(build.mul, factors, values))
+            raise UndecidedError("no general formula is known for this random variable; ask at whole numbers")
 
-        now = self.evaluator.now
         return through(found)
 
     @property

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from symtsa import limits
 from symtsa.algebra.numbers.scalar import ZERO
+from symtsa.algebra.regions.conditions import compare
 from symtsa.algebra.sequences.form import Form
-from symtsa.errors import UndecidedError
+from symtsa.errors import InputError, UndecidedError
 from symtsa.evaluation.evaluator import Bindings
 from symtsa.evaluation.values import Quadratic, as_form, as_grid
 from symtsa.families.information import Information, Ray, end_of, place_of
@@ -52,6 +53,7 @@ class Listing(Node):
 
     def with_values(self, form: Form, evaluator: ModelEvaluator, bindings: Bindings) -> Form:
         """A projection on this list, with the values that the list states put in."""
+        process, said = evaluator.process, dict[Form, Form]()
         for stretch in (stretch for stretch in self.stretches if stretch.value is not None):
             stated = as_grid(evaluator.random(stretch.value or stretch, bindings)).entries
             variables = _forms(evaluator, stretch.first, bindings)
@@ -59,8 +61,17 @@ class Listing(Node):
             if len(places) != len(stated) or not form.is_finite or any(s.step and not s.last for s in self.stretches):
                 raise UndecidedError("a value is put in only for one series at one time, in a finite list")
             for (name, time), each, value in zip(places, variables, stated, strict=True):
+                if (number := as_form(value)).filters:
+                    raise UndecidedError("only values are conditioned on: list the two variables, with no = between")
+                if process.first_time is not None and not (fixed := process.shocks(each)).filters:
+                    said.setdefault(each, fixed)
+                if (
+                    evaluator.region.decide(compare(said.setdefault(each, number).constant, "=", number.constant))
+                    is False
+                ):
+                    raise InputError("a value in this list contradicts another one, or the model's start")
                 weight = form.filters[name][-time] / each.filters[name][-time] if name in form.filters else ZERO
-                form += (as_form(value) - each) * weight
+                form += (number - each) * weight
         return form
 
 

@@ -99,3 +99,29 @@ def test_a_drift_stays_in_the_solution():
 def test_a_word_never_becomes_another_quantity(model, word):
     with pytest.raises(ts.UndecidedError):
         ts.ask(model, word)
+
+
+def test_a_vector_with_another_unit_root_has_no_basis_of_stationary_combinations():
+    with pytest.raises(ts.UndecidedError, match="other than 1"):
+        ts.ask("x_t = -x_{t-1} + u_t; y_t = 0.5 y_{t-1} + v_t", "cointegration")
+
+
+def test_too_few_observations_are_refused_at_every_horizon():
+    for horizon in (1, sp.Symbol("h", integer=True, positive=True)):
+        with pytest.raises(ts.UndecidedError, match="do not determine"):
+            ts.MA([0.5]).forecast(horizon, observations=[3, 4])
+
+
+def test_a_vector_forecast_from_observations_takes_arrays():
+    m, h = ts.model("x_t = 0.5 y_{t-1} + u_t; y_t = 0.5 x_{t-1} + v_t; x_{10} = 1; y_{10} = 2"), sp.Symbol("h")
+    assert np.allclose(sp.lambdify(h, m.forecast(h))(np.arange(1, 3))[:, 0], [[1, 0.25], [0.5, 0.5]])
+
+
+def test_the_pacf_of_a_started_autoregression_cuts_off():
+    assert ts.check("Y_t = Y_{t-1} - 0.5 Y_{t-2} + e_t; Y_0 = 1; Y_{-1} = 0", r"\phi_{22} = -0.5, \phi_{33} = 0")
+    with pytest.raises(ts.DoesNotExistError):
+        ts.model("Y_t = Y_{t-1} + e_t; Y_0 = 0").pacf(sp.Symbol("k"))
+
+
+def test_a_derived_pacf_is_in_a_plain_symbol():
+    assert ts.derive("Y_t = e_t - e_{t-1}", "pacf").result.subs("k", 2) == -sp.Rational(1, 3)

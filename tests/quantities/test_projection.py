@@ -133,6 +133,7 @@ def test_a_finite_list_under_a_unit_root_is_undecided():
     [
         (r"Y_1, \dots, Y_3, Y_5, \dots, Y_7", [1, 2, 3, 5, 6, 7]),
         (r"Y_7, Y_6, \dots, Y_5, Y_3, \dots, Y_1", [1, 2, 3, 5, 6, 7]),
+        (r"Y_0, \dots, Y_3, Y_2", [0, 1, 2, 3]),
         (r"Y_1, Y_3, \dots, Y_9", [1, 3, 5, 7, 9]),
         (r"Y_1, Y_3, \dots, Y_7, Y_8, \dots, Y_{10}", [1, 3, 5, 7, 8, 9, 10]),
         (r"Y_0, \dots, Y_3, Y_6", [0, 1, 2, 3, 6]),
@@ -143,3 +144,48 @@ def test_dots_stand_for_the_values_between(dotted, times):
     model = "Y_t = e_t + 0.9 e_{t-1}; Var(e_t) = 1"
     listed = ", ".join(f"Y_{{{time}}}" for time in times)
     assert ts.ask(model, f"E(Y_4 | {dotted})") == ts.ask(model, f"E(Y_4 | {listed})")
+
+
+LEVEL = "Y_t = X_t + e_t; X_t = X_{t-1} + u_t; Var(e_t) = 100; Var(u_t) = 1; X_0 = 0"
+AR1, WALK = "Y_t = 1 + 0.5 Y_{t-1} + e_t; Var(e_t) = 1", "Y_t = 1 + Y_{t-1} + e_t; Y_0 = 0; Var(e_t) = 1"
+MOVING = [
+    r"Var(Y_9 | Y_8, \dots, Y_{8-n})",
+    r"Var(Y_0 | Y_1, \dots, Y_n)",
+    r"Var(Y_3 | Y_1, \dots, Y_n)",
+    r"Var(Y_{n+1} | Y_1, \dots, Y_n)",
+    r"E(Y_{n+2} | Y_1, \dots, Y_n)",
+    "E(Y_{n+1} | Y_n)",
+    "E(Y_1 | Y_{n+1})",
+    "Var(Y_{n+1} | Y_n)",
+    "Var(Y_{n+3} | Y_1, Y_3)",
+    "Var(Y_{n+1} - Y_{n+1|n})",
+    "Var(Y_{n+2} - Y_2)",
+]
+
+
+@pytest.mark.parametrize("question", MOVING)
+@pytest.mark.parametrize(
+    "model", [AR1, WALK, LEVEL, "Y_t = e_t + 2 e_{t-1}; Var(e_t) = 1; Y_0 = 0", "Y_t = e_t + 0.5 e_{t-1}"]
+)
+def test_a_formula_in_a_moving_index_holds_late_or_is_undecided(model, question):
+    try:
+        formula = ts.ask(model, question)
+    except ts.UndecidedError:
+        assert model != AR1
+        return
+    for n in (1, 4, 8 if "8-n" in question else 45):
+        value = ts.ask(model, question.replace("_n", "_{n}").replace("n", str(n)))
+        assert (formula.subs("n", n) - value).doit().expand() == 0
+
+
+@pytest.mark.parametrize(
+    ("model", "question", "error"),
+    [
+        (AR1, "E(Y_2 | Y_1 = Y_3)", ts.UndecidedError),
+        (AR1, "E(Y_2 | Y_1 = 1, Y_1 = 2)", ts.InputError),
+        (WALK, "E(Y_5 | Y_0 = 3)", ts.InputError),
+    ],
+)
+def test_a_list_that_states_no_values_or_impossible_ones_is_refused(model, question, error):
+    with pytest.raises(error):
+        ts.ask(model, question)

@@ -2,7 +2,7 @@
 
 from symtsa.api.symbolic.closed_forms import closed_form_to_sympy
 from symtsa.api.symbolic.reading import assumed, condition_from_sympy, from_sympy, symbols_of
-from symtsa.api.symbolic.scalars import Symbols, condition_to_sympy, to_sympy, to_sympy_all
+from symtsa.api.symbolic.scalars import Symbols, condition_to_sympy, to_sympy
 
 __all__ = [
     "Symbols",
@@ -13,5 +13,4 @@ __all__ = [
     "from_sympy",
     "symbols_of",
     "to_sympy",
-    "to_sympy_all",
 ]

@@ -25,8 +25,8 @@ def to_result(outcome: object, convert: FormulaConverter) -> Any:
             natural = {"nonnegative": True} if form.first is not None and form.first >= 0 else {}
             letter = sympy.Symbol(index.text, integer=True, **natural)
             return closed_form_to_sympy(form, letter, convert.symbols) * letter**power
-        case InLetters(formula, letters):
-            symbols = {name: sympy.Symbol(name, integer=True, nonnegative=True) for name in letters}
+        case InLetters(formula, letters, is_plain):
+            symbols = {} if is_plain else {name: sympy.Symbol(name, integer=True, nonnegative=True) for name in letters}
             return array_safe(convert.binding(symbols)(formula))
         case Factored(factors):
             return sympy.Mul(*map(convert.scalar, factors))

@@ -1,6 +1,6 @@
 """Scalars and conditions as SymPy expressions."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
 import sympy
@@ -41,11 +41,6 @@ _FUNCTIONS: Mapping[str, Callable[..., Any]] = {
 def to_sympy(value: Scalar, symbols: Symbols) -> Any:
     """`value` as an expression: factored as in a textbook when it is short, and as one quotient when it is long."""
     return Converter(symbols)(value)
-
-
-def to_sympy_all(values: Iterable[Scalar], symbols: Symbols) -> list[Any]:
-    """`to_sympy` of each value. A denominator or a factor that several share is converted once."""
-    return list(map(Converter(symbols), values))
 
 
 def condition_to_sympy(condition: Condition, symbols: Symbols) -> Any:

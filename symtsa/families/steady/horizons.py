@@ -25,7 +25,7 @@ def general_forecast(process: Steady, name: str, forecast: Callable[[int], Form]
     forms, region = [forecast(step) for step in range(1, count + 1)], process.invertible_region
 
     def general(values: list[Scalar], recurrence: Polynomial) -> Node:
-        return TermAt(Sequence.continuing(values, recurrence, 1), horizon, region, 1)
+        return Formulas(process, region).term(Sequence.continuing(values, recurrence, 1), 1, horizon)
 
     terms = [general([form.constant for form in forms], below * trend)]
     if not all(form.is_finite for form in forms):

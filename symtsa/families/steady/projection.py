@@ -63,7 +63,7 @@ def _on_values(process: Moments, target: Form, values: list[Form], recursion: Re
         weights, _ = process.predictor(name, len(values), horizon)
         return Form.of((name, last - lag, weight) for lag, weight in enumerate(weights))
     if all(_has_variance(process, form) for form in (target, *values)):
-        return _combined(regression(process.covariance, target, values), values)
+        return _on_neighbours(process, target, values)
     # With a unit root there are no normal equations, but the values may make the rest of the past idle.
     listed = Information(tuple(values))
     for origin in sorted({end_of(value) for value in values}):
@@ -74,6 +74,17 @@ def _on_values(process: Moments, target: Form, values: list[Form], recursion: Re
     raise UndecidedError(
         "with a unit root this depends on how the series began: give a start value, or list the whole past with dots"
     )
+
+
+def _on_neighbours(process: Moments, target: Form, values: list[Form]) -> Form:
+    """The normal equations. In an autoregression the nearest values settle them, however many more are listed."""
+    count = 2 * len(process.system.series) * max(Equations(process.system).memory, 1)
+    if len(values) > 2 * count and target.is_finite and all(value.is_finite for value in values):
+        ordered = sorted(values, key=lambda value: abs(end_of(value) - end_of(target)))
+        found = _combined(regression(process.covariance, target, ordered[:count]), ordered[:count])
+        if not any(process.covariance(target - found, value) for value in ordered[count:]):
+            return found
+    return _combined(regression(process.covariance, target, values), values)
 
 
 def _as_run(target: Form, values: list[Form]) -> tuple[str, int, int] | None:

@@ -10,6 +10,7 @@ from symtsa.algebra.sequences.form import Form
 from symtsa.errors import DoesNotExistError, UndecidedError
 from symtsa.families.equations import Step, finite_terms, label, unrolled
 from symtsa.families.information import Information, Ray
+from symtsa.families.memory import remembered
 from symtsa.families.model.system import System
 from symtsa.families.process import Process, PropertyName
 from symtsa.families.steady.steady import Steady
@@ -81,6 +82,7 @@ class Unrolled(Stepwise):
     def mean(self, form: Form) -> Scalar:
         return self.equations.mean(self.shocks(form))
 
+    @remembered
     def covariance(self, first: Form, second: Form) -> Scalar:
         return self.equations.covariance(self.shocks(first), self.shocks(second))
 

@@ -160,10 +160,10 @@ def _closed(before: list[_Item], step: int | None, after: list[_Item]) -> tuple[
     near, far, backwards = before[0], after[0], _step(after)
     if far.value is not None:
         raise UndecidedError(_UNCLEAR)
+    if step is None and near.base == far.base:
+        step = abs(backwards or 1) * (1 if far.steps > near.steps else -1)
     if step is None and backwards is not None:
         step = -backwards
-    if step is None and near.base == far.base:
-        step = 1 if far.steps > near.steps else -1
     if step is None:
         # A number comes before a letter, and t - p before t.
         step = 1 if near.base is None or _is_before(near.base, far.base) or _is_before(far.base, near.base, 1) else -1

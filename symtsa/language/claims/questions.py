@@ -1,5 +1,6 @@
 """Questions: a word, or any formula that can stand on the left of a claim, with its range."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -65,6 +66,7 @@ def property_kind(statement: Property) -> str | None:
 
 def question_of(setting: Setting, text: str) -> Asked:
     """Raises InputError, with the cause and its place, for text that asks nothing of this model."""
+    text = re.sub(r"[=?\s]+$", "", text)
     word, vocabulary = as_word(text), vocabulary_of(setting, ())
     if word in words() and text.strip() not in vocabulary.symbols:
         return _by_word(setting, word)

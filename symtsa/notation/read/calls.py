@@ -17,11 +17,6 @@ def resolve(node: Node, is_function: Callable[[Node], bool], *, wide_slash: bool
     return called if wide_slash else narrowed(called)
 
 
-def has_loose_slash(node: Node, is_function: Callable[[Node], bool]) -> bool:
-    """Whether `wide_slash` changes what `resolve` returns."""
-    return any(map(_is_loose, walk(node))) and any(map(_is_loose, walk(resolve(node, is_function, wide_slash=True))))
-
-
 def applied(head: Node, bracket: Node) -> Node | None:
     """`head` called on `bracket`, or None if that is no bracket. Scripts on either go outside the call."""
     match bracket:

@@ -61,6 +61,12 @@ def _value(request: Request) -> Value:
     return projected(request, lambda target: predict(target, origin))
 
 
+def _runs_forward(request: Request) -> bool:
+    """Whether the weights from a start are the same at every origin. Those of a Kalman filter follow no recurrence."""
+    process = request.stepwise
+    return process.is_recursive and (process.reveals_noise() or not request.steady.ma_determinant.degree)
+
+
 def _growth(request: Request, along: Direction) -> Growth:
     """A forecast is a combination of the values up to its origin, whose weights follow the AR recurrence."""
     target, origin = request.query.arguments[0], along.symbolic(request.query.arguments[1])
@@ -69,6 +75,8 @@ def _growth(request: Request, along: Direction) -> Growth:
     steps = list(map(along.whole_step, horizons))
     if origin is None or None in steps or not request.setting.has_steady or lags is None:
         return unknown(request.query)
+    if not request.setting.is_steady and along.whole_step(origin) != 0 and not _runs_forward(request):
+        return along.at_breaks(unknown(request.query), [origin], 1)
     order, reach = request.extent
     weights = sum_of(block(("weights", step), order if step else 0) for step in steps)
     known = series_growth(request, request.system.series[0], origin, along)

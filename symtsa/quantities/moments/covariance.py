@@ -13,6 +13,7 @@ from symtsa.evaluation.growth import Growth, unknown
 from symtsa.evaluation.shape import Direction
 from symtsa.evaluation.values import Grid, Quadratic, Value, as_form, as_grid
 from symtsa.families.equations import finite_terms
+from symtsa.families.information import end_of
 from symtsa.families.process import Family, Process
 from symtsa.families.steady.steady import Steady, Univariate
 from symtsa.families.steady.vector import Superposition
@@ -78,7 +79,10 @@ def _by_lag(request: Request, first: tuple[Scalar, Form], second: tuple[Scalar, 
     steady, gap = request.steady, first[0] - second[0]
     if not gap:
         return exact(steady.covariance(first[1], second[1]))
-    return TermAt(steady.cross_covariance(first[1], second[1]), gap, request.evaluator.region)
+    # A shift is kept in the index, where it leaves a symmetric sequence symmetric.
+    ends = [end_of(form) if form.is_finite and form.filters else 0 for _, form in (first, second)]
+    sequence = steady.cross_covariance(first[1].delayed(ends[0]), second[1].delayed(ends[1]))
+    return TermAt(sequence, gap + ends[0] - ends[1], request.evaluator.region)
 
 
 def _by_time(request: Request, first: tuple[Scalar, Form], second: tuple[Scalar, Form]) -> Node:

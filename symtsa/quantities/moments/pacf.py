@@ -1,5 +1,7 @@
 """The weights φ_kj in the projection of a value on the k before it. The last is the partial autocorrelation φ_kk."""
 
+from dataclasses import replace
+
 from symtsa.algebra.numbers.polynomial import Polynomial
 from symtsa.algebra.numbers.scalar import ONE, ZERO, Scalar
 from symtsa.algebra.regions.conditions import TRUE, compare
@@ -17,7 +19,7 @@ from symtsa.notation import build
 from symtsa.notation.tree import Name, Node
 from symtsa.quantities.moments.acf import variance_from_start
 from symtsa.quantities.query import Quantity, Request, Rule
-from symtsa.quantities.rules import STATIONARY_ONLY, WITHOUT_START, outside_range, require_stationary
+from symtsa.quantities.rules import STATIONARY_ONLY, outside_range, require_stationary
 from symtsa.quantities.topic import SCALAR, Topic, recipes
 
 PACF_TOPIC = Topic(
@@ -47,8 +49,13 @@ def _predictor(request: Request) -> Scalar:
 
 
 def _from_start(request: Request) -> Scalar:
-    variance_from_start(request)
     lag = abs(request.integer())
+    # From its order on, the last weight of a causal autoregression is the same at every time.
+    steady = request.steady if request.setting.has_steady and request.stepwise.is_recursive else None
+    ar = steady.determinant if steady and len(request.system.series) == 1 and not steady.ma_determinant.degree else None
+    if steady and ar and lag >= max(ar.degree, 1) and steady.sides.is_outside(ar):
+        return -ar[lag]
+    variance_from_start(request)
     return _weight(request, lag, lag, require_stationary(request)) if lag else ONE
 
 
@@ -100,7 +107,7 @@ PACF = Quantity(
     {
         # Schur's recursion gives the last weight of each projection without the others.
         Steady: Rule(lambda r: r.steady.pacf(r.name, r.integer()), _growth, _general),
-        Stepwise: Rule(_from_start, doubt=WITHOUT_START),
+        Stepwise: replace(STATIONARY_ONLY, value=_from_start),
     },
     first=1,
     letters={"lag": ("alpha", "PACF")},

@@ -35,7 +35,7 @@ ROOTS_TOPIC = Topic(
 
 def _of(p: Polynomial, request: Request) -> tuple[Scalar, ...]:
     """A symbolic monic polynomial has the reciprocals of its reverse's roots, with no root below the line."""
-    if p.variables and p[p.degree] == 1 and p[0] != 1:
+    if p.variables and p[p.degree] == 1 and p[0] != 1 and not (p.degree > 2 and len(p.terms) == 2):
         return tuple(root.inverse() for root in listed_roots(p.reversed(), request.setting.stated))
     return listed_roots(p, request.setting.stated)
 

@@ -21,7 +21,8 @@ from symtsa.families.stepwise.stepwise import Stepwise
 from symtsa.notation import build
 from symtsa.notation.tree import Node
 from symtsa.quantities.bounds import series_growth
-from symtsa.quantities.query import Quantity, Request, Rule
+from symtsa.quantities.indices import index_letters
+from symtsa.quantities.query import Quantity, Request, Rule, queries_in
 from symtsa.quantities.rules import array
 from symtsa.quantities.topic import Topic, recipes
 from symtsa.quantities.weights.psi import PSI_TOPIC
@@ -46,6 +47,7 @@ TERMS = Topic(
     recipes(Deterministic, {"iteration": "recurrences.terms:by_iteration"}),
 )
 _ANCHORED = "#anchored"
+_NO_FORMULA = "no general formula is known for this moment; ask at whole numbers"
 
 
 def components(request: Request, name: str) -> tuple[str, ...] | None:
@@ -76,14 +78,17 @@ def _random(request: Request, name: str) -> Value:
 
 def anchored(request: Request, place: int) -> list[tuple[Scalar, dict[Scalar, Form]]]:
     """Each entry of a linear argument at symbolic times: its constant, and a form for each time that it counts from."""
-    evaluator, found = request.evaluator, []
+    evaluator, found, argument = request.evaluator, [], request.query.arguments[place]
+    projections = (query for query in queries_in(argument) if query.quantity.is_random and query.having("variable"))
+    if not all(request.bindings[letter].is_integer for query in projections for letter in index_letters(query)):
+        raise UndecidedError(_NO_FORMULA)
     try:
-        value = evaluator.random(request.query.arguments[place], {**request.bindings, _ANCHORED: ONE})
+        value = evaluator.random(argument, {**request.bindings, _ANCHORED: ONE})
         forms = list(map(as_form, as_grid(value).entries))
     except LimitError:
         raise
     except InputError:
-        raise UndecidedError("no general formula is known for this moment; ask at whole numbers") from None
+        raise UndecidedError(_NO_FORMULA) from None
     for form in forms:
         parts: dict[Scalar, Form] = {}
         for key, weights in form.filters.items():

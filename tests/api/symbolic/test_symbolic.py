@@ -23,7 +23,6 @@ from symtsa.api.symbolic import (
     from_sympy,
     symbols_of,
     to_sympy,
-    to_sympy_all,
 )
 from symtsa.api.symbolic.assembly import (
     polynomial_expression,
@@ -132,7 +131,7 @@ def test_textbook_expressions_come_back_unchanged(expression):
 def test_long_values_keep_their_value():
     x, y, w = map(variable, "xyw")
     values = [(1 + x + y / 2 + w) ** 9 * x**n / (3 - x * y) ** 2 for n in range(2)]
-    assert [from_sympy(e) for e in to_sympy_all(values, {})] == values
+    assert [from_sympy(to_sympy(value, {})) for value in values] == values
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from symtsa.errors import InputError, LimitError
-from symtsa.notation.read.calls import has_loose_slash, resolve
+from symtsa.notation.read.calls import resolve
 from symtsa.notation.read.reader import read
 from symtsa.notation.tree import Big, Call, Div, Group, Logic, Mul, Name, Number, Power, Property, Sub, walk
 from symtsa.notation.write.latex import latex
@@ -197,8 +197,6 @@ def test_calls_are_settled_by_the_model():
 
 def test_a_loose_slash_has_two_readings():
     node = read(r"1/2\pi")
-    assert has_loose_slash(node, is_quantity)
-    assert not has_loose_slash(read(r"1/\gamma(0)"), is_quantity)
     assert unicode(resolve(node, is_quantity, wide_slash=True)) == "1/(2π)"
     assert unicode(resolve(node, is_quantity, wide_slash=False)) == "(1/2) π"
 

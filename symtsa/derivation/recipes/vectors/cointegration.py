@@ -71,7 +71,7 @@ def _from_common_trends(form: VectorForm, rank: int, vectors: Basis) -> tuple[li
         ),
         defines=[(name, written(form, trends))],
     )
-    text = "Each unit of this rank is a common trend, so the cointegration rank of the {} series is {}:"
+    text = "The rank below counts the common trends among the {} series, which leaves the cointegration rank {}:"
     steps = [
         *form.setting_up(covariance=True),
         step(

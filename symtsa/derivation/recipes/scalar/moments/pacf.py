@@ -204,7 +204,7 @@ def _of_first_order(subject: Subject) -> tuple[list[Step], Node, object] | None:
     text = "Carrying the calculation on gives the general term, which dies out and never cuts off:"
 
     def outcome() -> InLetters:
-        return InLetters(subject.answer("pacf", build.mul(period, m)).formula(lowest={m.text: 1}), (m.text,))
+        return InLetters(subject.answer("pacf", build.mul(period, m)).formula(lowest={m.text: 1}), (m.text,), True)
 
     return [step("closed-form", sentences(others, say(text)), line, boxed=True)], line, outcome
 
