@@ -10,7 +10,7 @@ from typing import Any, ClassVar
 import sympy
 
 from symtsa.algebra.numbers.elementary import lone_generator
-from symtsa.algebra.numbers.scalar import variable
+from symtsa.algebra.numbers.scalar import scalar, variable
 from symtsa.algebra.regions.shape import comparisons
 from symtsa.algebra.regions.signs import conjuncts
 from symtsa.api.arguments import Indices, at_points, for_each, or_letter, whole
@@ -74,6 +74,8 @@ class Model:
         result = answer(self.setting, question)
 
         def one(*given: Any) -> Any:
+            if len(given) == 1 and type(index := given[0]) is int:
+                return self._convert(result.formula({FIRST.text: scalar(whole(index, what, least))}))
             own = Indices(self.system.parameters)
             values = {
                 slot.text: own.scalar(index, what, least) for slot, index in zip((FIRST, SECOND), given, strict=False)

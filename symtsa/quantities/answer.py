@@ -112,12 +112,23 @@ class Result:
         It need hold only where each variable in the indices is at least its `lowest`.
         """
         self.evaluator.lowest, indices = lowest or {}, indices or {}
-        free = {name: variable(name) for name in (*self.indices, *real_letters(self.question))}
+        bindings = {**self._free, **indices, **self.fixed}
         try:
-            found = self._general(self.question, {**free, **indices, **self.fixed})
+            if self._is_term and all(value.is_integer for value in bindings.values()):
+                return self._written(self.question, bindings)
+            found = self._general(self.question, bindings)
         except ZeroDivisionError:
             raise DoesNotExistError(_UNDEFINED) from None
         return let({letter: exact(indices[letter]) for letter in self.fixed if letter in indices}, found)
+
+    @cached_property
+    def _free(self) -> Bindings:
+        return {name: variable(name) for name in (*self.indices, *real_letters(self.question))}
+
+    @cached_property
+    def _is_term(self) -> bool:
+        """Whether the question is one quantity at its indices. Those are asked for thousands of lags at a time."""
+        return isinstance(self.question, Query) and set(self.question.quantity.roles) == {"index"}
 
     def _general(self, node: Node, bindings: Bindings) -> Node:
         if isinstance(node, Group) and len(node.items) > 1:
@@ -208,6 +219,8 @@ class Result:
     def _written(self, node: Node, bindings: Bindings) -> Node:
         evaluator = self.evaluator
         found = node.answer(evaluator, bindings) if isinstance(node, Query) else evaluator.value(node, bindings)
+        if isinstance(found, Scalar):
+            return exact(found)
 
         def leaf(value: Any) -> Node:
             match value:

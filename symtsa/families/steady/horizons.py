@@ -25,7 +25,10 @@ def general_forecast(process: Steady, name: str, forecast: Callable[[int], Form]
     forms, region = [forecast(step) for step in range(1, count + 1)], process.invertible_region
 
     def general(values: list[Scalar], recurrence: Polynomial) -> Node:
-        return Formulas(process, region).term(Sequence.continuing(values, recurrence, 1), 1, horizon)
+        sequence = Sequence.continuing(values, recurrence, 1)
+        if process.system.is_vector:
+            return Formulas(process, region).term(sequence, 1, horizon)
+        return TermAt(sequence, horizon, region, 1)
 
     terms = [general([form.constant for form in forms], below * trend)]
     if not all(form.is_finite for form in forms):
