@@ -14,9 +14,8 @@ from symtsa.algebra.sequences.sequence import Sequence
 from symtsa.errors import DoesNotExistError, UndecidedError
 from symtsa.evaluation.evaluator import Bindings
 from symtsa.evaluation.formula import Exact, Plain, TermAt, When, exact, let
-from symtsa.evaluation.growth import Growth
 from symtsa.evaluation.series import recurrent_values
-from symtsa.evaluation.shape import Direction, is_infinite
+from symtsa.evaluation.shape import is_infinite
 from symtsa.evaluation.values import Grid, Quadratic, Value, as_form, as_grid, as_scalar
 from symtsa.families.formulas import Formulas
 from symtsa.families.memory import remembered
@@ -98,13 +97,6 @@ class Result:
             return self.evaluator.value(question, bindings)
         except ZeroDivisionError:
             raise DoesNotExistError(_UNDEFINED) from None
-
-    def growth(self, letter: str) -> Growth:
-        """A bound on the recurrence that the values follow as one index grows."""
-        free = {name: variable(name) for name in self.indices}
-        return Direction(self.evaluator, {**self.fixed, **free}, {letter: 1}, frozenset(free), True).growth(
-            self.question
-        )
 
     def formula(self, indices: Bindings | None = None, lowest: Mapping[str, int] | None = None) -> Node:
         """The answer as a tree of `evaluation.formula`. An index stands for itself unless `indices` gives it a value.

@@ -44,3 +44,22 @@ def test_a_bad_question_is_refused(question, message):
 def test_readings_that_differ_leave_it_undecided():
     with pytest.raises(ts.UndecidedError, match="depends on whether"):
         ts.ask("Y_t = 0.5 Y_{t-1} + e_t; Y_1 = 1", "Var(Y_2)")
+
+
+@pytest.mark.parametrize(
+    ("model", "question"),
+    [
+        ("Y_t = 2 + t + 0.5 Y_{t-1} + e_t", "E[Y_{2n}]"),
+        ("Y_t = 2 + t + 0.5 Y_{t-1} + e_t", "E[Y_{t+n} - Y_t]"),
+        ("Y_t = 1 + 0.5 Y_{t-1} + e_t", "Y_{t+n}"),
+        ("Y_t = 0.5 Y_{t-1} + e_t", r"\sum_{j=0}^n \psi_j^2"),
+        ("Y_t = 0.5 Y_{t-1} + e_t", r"\sum_{j=1}^n \rho_j/j"),
+        ("Y_t = 0.5 Y_{t-1} + e_t", r"E(Y_{t+1} | Y_{t-n}, \dots, Y_t)"),
+        ("Y_t = 0.5 Y_{t-1} + e_t", r"E(Y_{t-1} | Y_t, \dots, Y_{t+n})"),
+    ],
+)
+def test_a_formula_is_its_values(model, question):
+    formula = ts.ask(model, question)
+    for n in (1, 3):
+        value = ts.ask(model, question.replace("2n", str(2 * n)).replace("^n", f"^{n}").replace("n}", f"{n}}}"))
+        assert (formula.subs("n", n).doit() - value.doit()).expand() == 0

@@ -3,7 +3,6 @@
 from typing import Any
 
 import sympy
-from sympy.matrices.expressions.matexpr import MatrixElement
 
 from symtsa.api.symbolic.twins import stored
 
@@ -46,18 +45,20 @@ class RecurrentTerm(sympy.Function):  # type: ignore[misc]
         )
         return RecurrentTerm(steps, *squared, *(term.diff(symbol) for term in _terms(values, 2 * order)))
 
-    @property
-    def plain(self) -> Any:
+    def _matrices(self, printer: Any) -> list[str]:
+        """The companion matrix, its exponent and the first terms. Given the power itself, SymPy would expand it."""
         steps, *values = self.args
         order = len(values) // 2
         companion = sympy.ImmutableMatrix([*sympy.eye(order).tolist()[1:], values[order - 1 :: -1]])
-        return MatrixElement(sympy.MatMul(sympy.MatPow(companion, steps), sympy.ImmutableMatrix(values[order:])), 0, 0)
+        return [printer._print(part) for part in (companion, steps, sympy.ImmutableMatrix(values[order:]))]
 
     def _sympyrepr(self, printer: Any) -> str:
-        return str(printer._print(self.plain))
+        # `sympify` does not know the name MatrixElement.
+        first = printer._print(sympy.ImmutableMatrix(sympy.eye(1, len(self.args) // 2)))
+        return "Trace(MatMul({}, MatPow({}, {}), {}))".format(first, *self._matrices(printer))
 
     def _latex(self, printer: Any, exp: str | None = None) -> str:
-        entry = rf"\left({printer._print(self.plain.parent)}\right)_{{1}}"
+        entry = r"\left({}^{{{}}} {}\right)_{{1}}".format(*self._matrices(printer))
         return entry if exp is None else f"{entry}^{{{exp}}}"
 
 

@@ -192,15 +192,6 @@ class Recurrent(Deterministic):
             return None
         return FirstOrder(-weights.get(-1, ZERO) / lead, -constant / lead, time, self.first_time, start)
 
-    def general_term(self, name: str) -> Scalar | None:
-        """One formula in the time variable for every term from `first_time` on, where its parameters define it."""
-        if (sequence := self.sequence(name)) is not None:
-            form = closed_form(sequence, self.region, self.first_time, seasonal=False)
-            if all(piece.last is None and piece.first in (None, self.first_time) for piece in form.pieces):
-                return form.tail(variable(self.system.letters.time))
-            return None
-        return None if (first_order := self.first_order(name)) is None else first_order.closed_form
-
     def follows_rule(self, indices: tuple[int, ...]) -> bool:
         return indices[0] >= max(self._begin[self.system.series[0]], self.first_time + self.order)
 

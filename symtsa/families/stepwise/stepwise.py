@@ -76,7 +76,7 @@ class Stepwise(Process):
 
     def _members(self, ray: Ray, target: Form, known: Information) -> list[Form]:
         """Those of the values in an endless list that exist and can matter."""
-        raise UndecidedError("no exact method here gives this projection on an endless list: give the series a start")
+        raise UndecidedError("no exact method here gives this projection on an endless list: list finitely many values")
 
     @property
     def _is_causal(self) -> bool:

@@ -45,7 +45,7 @@ def test_whole_numbers_do_not_overflow(kind):
 def test_srepr_is_read_by_sympy_alone(name):
     formula = FORMULAS[name](k)
     sp.core.cache.clear_cache()
-    copy = eval(sp.srepr(formula), {**vars(sp), **vars(sp.matrices.expressions.matexpr), "ExprCondPair": sp.Tuple})
+    copy = sp.sympify(sp.srepr(formula))
     assert all(type(part).__module__.startswith("sympy") for part in sp.preorder_traversal(copy))
     assert copy == formula or name in ("quintic", "open cubic")
     value = copy.xreplace({root: root.eval_approx(20) for root in copy.atoms(sp.CRootOf)}).subs(AT).subs(k, 3)
@@ -62,3 +62,20 @@ def test_roots_may_meet_where_no_parameter_can_be_solved_for(value):
     m = ts.from_operators((1 - a**2 * ts.B) * (1 - b**2 * ts.B) * (1 - (a**2 + c**2) * ts.B))
     at = {a: sp.Rational(1, 2), b: value, c: sp.Rational(1, 4)}
     assert m.psi(k).subs(at).subs(k, 4) == m.psi(4).subs(at)
+
+
+@pytest.mark.parametrize(
+    "quantity",
+    [
+        ts.ARMA([a, b, c], [0.5, 0, 0, 0, 2], 1).psi,
+        ts.ARMA([a, b, c], [0] * 11 + [2], 1).psi,
+        ts.ARMA([a, b, c], [0.5, 0, 0, 2], 1).acvf,
+        ts.SARIMA(sar=[a, b, c], period=2).psi,
+        ts.model("Y_t = a Y_{t-1} + b Y_{t-2} + c Y_{t-3} + e_t; X_t = Y_{t-1} + 0.5 Y_{t-3}; Var(e_t) = 1").ccvf,
+    ],
+)
+def test_a_matrix_power_holds_on_every_piece(quantity):
+    n, lags = sp.Symbol("n", integer=True), range(-16, 17)
+    formula = quantity(n)
+    assert [formula.subs(AT).subs(n, lag) for lag in lags] == [value.subs(AT) for value in quantity(lags)]
+    assert "matrix" in sp.latex(formula)
