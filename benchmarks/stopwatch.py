@@ -19,12 +19,13 @@ def import_sympy() -> None:
 
 
 def import_symtsa() -> None:
-    """Every module that symtsa would import on first use, and its parser. No model is read."""
+    """Every module that symtsa would import on first use, its parser and its registry. No model is read."""
     import_sympy()
     for module in pkgutil.walk_packages(import_module("symtsa").__path__, "symtsa."):
         if module.name.split(".")[1] not in _NEVER_REACHED:
             import_module(module.name)
     import_module("symtsa.notation.read.reader")._parser()
+    import_module("symtsa.quantities.registry").quantities()
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, Any]:
