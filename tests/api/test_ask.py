@@ -63,3 +63,10 @@ def test_a_formula_is_its_values(model, question):
     for n in (1, 3):
         value = ts.ask(model, question.replace("2n", str(2 * n)).replace("^n", f"^{n}").replace("n}", f"{n}}}"))
         assert (formula.subs("n", n).doit() - value.doit()).expand() == 0
+
+
+@pytest.mark.parametrize("question", ["Var(Y_t|Y_t-1)", "Cov(Y_t,Y_t-1)", "E(Y_t+1|Y_t)", "rho_k-1"])
+def test_an_index_with_no_braces_is_refused(question):
+    with pytest.raises(ts.InputError, match="put braces"):
+        ts.ask(AR1, question)
+    assert ts.ask(AR1, "rho_k - 1") == phi**k - 1

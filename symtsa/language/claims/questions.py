@@ -12,6 +12,7 @@ from symtsa.errors import InputError
 from symtsa.families.equations import Equations
 from symtsa.families.process import PropertyName
 from symtsa.families.steady.vector import Superposition
+from symtsa.language.claims.readings import has_unbraced_index
 from symtsa.language.claims.variable_spelling import at_present
 from symtsa.language.claims.vocabulary import slash_readings, vocabulary_of
 from symtsa.language.models.syntax.clauses import listed, whole
@@ -84,6 +85,9 @@ def question_of(setting: Setting, text: str) -> Asked:
 def _by_formula(setting: Setting, tree: Node) -> Asked:
     vocabulary, system = vocabulary_of(setting, ()), setting.system
     written = slash_readings(vocabulary.with_calls(tree))[0]
+    if has_unbraced_index(written):
+        # A claim shows which reading makes it true, and a question does not.
+        raise InputError("put braces round the whole index, as in Y_{t-1}, or spaces round the sign, as in Y_t - 1")
     if isinstance(written, Name) and (listing := spelt("list").get(written.text)):
         return Asked(setting, written, listing.of(setting.series, detail=written.text))
     if isinstance(written, Property) and (kind := property_kind(written)) and kind not in ("filter_type", "dependence"):

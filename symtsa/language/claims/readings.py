@@ -40,6 +40,11 @@ def other_readings(tree: Node) -> Iterator[Node]:
     yield from (reading for reading in (*changed, *_renumbered(tree), *_of_local_series(tree)) if reading != tree)
 
 
+def has_unbraced_index(tree: Node) -> bool:
+    """Whether something in it is typed like Y_t-1."""
+    return _everywhere(tree, _braced) != tree
+
+
 def _everywhere(node: Node, rule: Callable[[Node], Node]) -> Node:
     return rule(map_children(node, lambda child: _everywhere(child, rule)))
 
