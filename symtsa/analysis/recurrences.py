@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from symtsa import limits
-from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.polynomial import Polynomial, difference
 from symtsa.algebra.numbers.scalar import Scalar
 from symtsa.algebra.sequences.sequence import Sequence, multiplied_roots
 
@@ -35,5 +35,5 @@ class Modes:
         short = self.denominator.deflated(period)
         most = _SYMBOLIC_ORDER if short.variables else _NUMERIC_ORDER
         limits.require(short.degree, most, "the order, for a variance at a general time,")
-        below = multiplied_roots(short, short) * Polynomial([1, -1])
+        below = multiplied_roots(short, short) * difference()
         return Modes(below.inflated(period), self.first, self.regular)

@@ -7,7 +7,7 @@ from functools import cached_property, reduce
 
 from symtsa.algebra.numbers.elementary import opaque, sqrt
 from symtsa.algebra.numbers.matrix import Matrix
-from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.polynomial import Polynomial, difference
 from symtsa.algebra.numbers.scalar import ONE, ZERO, Scalar, common_denominator, total
 from symtsa.algebra.regions.region import Region
 from symtsa.algebra.sequences.sequence import Sequence
@@ -133,12 +133,12 @@ def shares(parts: Matrix) -> Matrix:
 def principal_part(filters: list[list[Sequence]]) -> list[Matrix]:
     """The coefficients of the negative powers of 1 - z in a matrix of rational functions, the highest first."""
     found: list[Matrix] = []
-    difference = Sequence(Polynomial([1, -1]))
+    step = Sequence(difference())
     order = max(without_differences(f.denominator)[1] for row in filters for f in row)
     for power in range(order, 0, -1):
-        found.append(Matrix.of([(f * difference**power)(1) for f in row] for row in filters))
+        found.append(Matrix.of([(f * step**power)(1) for f in row] for row in filters))
         pairs = zip(filters, found[-1].rows, strict=True)
-        filters = [[f - difference**-power * c for f, c in zip(*pair, strict=True)] for pair in pairs]
+        filters = [[f - step**-power * c for f, c in zip(*pair, strict=True)] for pair in pairs]
     return found
 
 

@@ -139,7 +139,7 @@ class Layout:
     def _term(self, term: TermAt) -> Node:
         first = max((n for n in (term.first, self.evaluator.least(term.index)) if n is not None), default=None)
         form = closed_form(term.source, term.region, first, term.seasonal)
-        modes = (m for p in form.pieces for group in (p.term.modes, *(s.modes for s in p.term.seasons)) for m in group)
+        modes = (mode for piece in form.pieces for mode in piece.term.all_modes)
         self.is_exact &= not any(isinstance(mode, RootSum) and not mode.factor.variables for mode in modes)
         self.provided.append(form.provided)
         rows = layout.closed_form(form, self._index(term.index), self.evaluator.system.letters.style)

@@ -32,6 +32,10 @@ class GeneralTerm:
     def __bool__(self) -> bool:
         return bool(self.modes or self.seasons)
 
+    @property
+    def all_modes(self) -> tuple[Mode, ...]:
+        return (*self.modes, *(mode for season in self.seasons for mode in season.modes))
+
     def reflected(self) -> "GeneralTerm":
         """The same term as a function of -n."""
         seasons = tuple(season.reflected() for season in self.seasons)

@@ -36,25 +36,23 @@ def closed_form_to_sympy(form: ClosedForm, index: Any, symbols: Symbols) -> Any:
 def closed_form_expression(form: ClosedForm, index: Any, symbols: Symbols, depth: int = _CASE_DEPTH) -> Any:
     """The same as a part of a larger formula, which is made safe for arrays as a whole."""
     at = sympy.Abs(index) if form.symmetric else index
+    by_recurrence = partial(_by_recurrence, form, at, symbols)
     is_rational = isinstance(form.source, Sequence) or not any(split.whole for split in form.source.splits)
     if is_rational and any(map(_has_open_roots, form.pieces)):
-        return _by_range(form, at, partial(_by_recurrence, form, at, symbols))
+        return _by_range(form, at, by_recurrence)
     special = form.special_cases(vanishing=True) if depth else []
     cases = [
         (closed_form_expression(other, index, symbols, depth - 1), condition_to_sympy(condition, symbols))
         for condition, other in special
     ]
     if is_rational and depth == _CASE_DEPTH and (unsolved := form.unsolved(special)) != FALSE:
-        cases.append(
-            (_by_range(form, at, partial(_by_recurrence, form, at, symbols)), condition_to_sympy(unsolved, symbols))
-        )
+        cases.append((_by_range(form, at, by_recurrence), condition_to_sympy(unsolved, symbols)))
     generic = _by_range(form, at, lambda piece: _piece(piece, at, symbols))
     return sympy.Piecewise(*cases, (generic, True)) if cases else generic
 
 
 def _has_open_roots(piece: Piece) -> bool:
-    modes = (*piece.term.modes, *(mode for season in piece.term.seasons for mode in season.modes))
-    return any(isinstance(mode, RootSum) and mode.factor.variables for mode in modes)
+    return any(isinstance(mode, RootSum) and mode.factor.variables for mode in piece.term.all_modes)
 
 
 def _by_recurrence(form: ClosedForm, index: Any, symbols: Symbols, piece: Piece) -> Any:

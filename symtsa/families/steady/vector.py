@@ -93,8 +93,11 @@ class Multivariate(Steady):
         """The entries of Ψ_j as sequences in j, from the same solution as the moments."""
         if not self._looks_ahead and self.sides.is_outside_or_on(self.determinant):
             return [list(map(TwoSided.one_sided, row)) for row in self.forward_responses]
-        rows = ([self.transfer(name).get(noise, NOTHING) for noise in self.system.noises] for name in self.names)
-        return [list(map(self._weights, row)) for row in rows]
+        return [list(map(self._weights, row)) for row in self._transfer_matrix]
+
+    @property
+    def _transfer_matrix(self) -> list[list[Sequence]]:
+        return [[self.transfer(name).get(noise, NOTHING) for noise in self.system.noises] for name in self.names]
 
     @cached_property
     def forward_responses(self) -> list[list[Sequence]]:
@@ -172,8 +175,7 @@ class Multivariate(Steady):
     @cached_property
     def common_trends(self) -> list[Matrix]:
         """The coefficients of (1 - z)^-m, …, (1 - z)^-1 in the filters on the noises. The first is C(1) for m = 1."""
-        rows = [[self.transfer(name).get(noise, NOTHING) for noise in self.system.noises] for name in self.names]
-        return varma.principal_part(rows)
+        return varma.principal_part(self._transfer_matrix)
 
     def cointegration(self) -> tuple[int, tuple[tuple[Scalar, ...], ...]]:
         """The number of combinations with no root at 1, for generic parameters, and a basis, each opening with 1."""

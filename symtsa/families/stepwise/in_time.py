@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from symtsa.algebra.numbers.polynomial import Polynomial
+from symtsa.algebra.numbers.polynomial import difference
 from symtsa.algebra.numbers.scalar import ZERO, Scalar, scalar, variable
 from symtsa.algebra.regions.conditions import TRUE, compare
 from symtsa.algebra.sequences.form import Form
@@ -260,7 +260,7 @@ class _FromSeasons(InTime):
     def _horizons(self, origin: Scalar, *, forced: bool) -> Modes:
         if self.process.has_trend:
             raise self._unknown()
-        below = (self.process.cycle.determinant * Polynomial([1, -1])).inflated(self.process.period)
+        below = (self.process.cycle.determinant * difference()).inflated(self.process.period)
         return Modes(below, 1, 2 * self._now.memory + self.process.period + 1)
 
     def forecast(self, origin: Scalar, horizon: Scalar) -> Node:
